@@ -7,8 +7,8 @@ BIN := .venv/bin
 help: ## list these commands
 	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "make %-8s %s\n", $$1, $$2 }' Makefile
 
-serve: .venv/book ## build the book and serve it on this computer (PORT=... is optional)
-	@$(BIN)/relupoly serve $(if $(PORT),--port "$(PORT)")
+serve: .venv/book ## build the book and serve it on this computer (PORT=... and WATCH=1 are optional)
+	@$(BIN)/relupoly serve $(if $(PORT),--port "$(PORT)") $(if $(WATCH),--watch)
 
 html: .venv/book ## build the book into _build/html
 	@$(BIN)/relupoly build
@@ -31,7 +31,7 @@ lint: .venv/test ## check style and types
 	$(BIN)/mypy
 
 test: lint html ## lint, build the book and run every test
-	$(BIN)/pytest --numprocesses 2
+	$(BIN)/pytest --numprocesses 2 --dist worksteal
 
 bench: .venv/test ## measure speed against baselines (ROWS="risks fits" is optional)
 	@cd tests && ../$(BIN)/python -m benchmarks $(ROWS)

@@ -6,8 +6,7 @@ only_build_toc_files: true
 exclude_patterns: [".*", ".*/**", README.md, "lib/**", "tests/**", "build/**"]
 
 execute:
-  execute_notebooks: inline # keeps the kernel alive for {eval}
-  timeout: 600
+  timeout: 600 # seconds for one cell
 
 parse:
   myst_enable_extensions: [colon_fence, dollarmath]
@@ -28,8 +27,6 @@ sphinx:
     - sphinx.ext.napoleon
   config:
     language: en
-    nb_eval_name_regex: ".*" # {eval} takes expressions
-    nb_execution_show_tb: true
     nb_code_prompt_show: Show the code
     nb_code_prompt_hide: Hide the code
     bibtex_reference_style: author_year

@@ -1,53 +1,56 @@
 """The book's pages as the tests see them."""
 
-import ast
-import re
+import pickle
+import subprocess
+import sys
+from functools import cache
 from pathlib import Path
 
-import jupytext
-
-from relupoly.explore import Explorer
 from relupoly.publish.book import Book
+from relupoly.publish.running.page import Page
+from relupoly.publish.running.record import Record
 
 BOOK = Book.around(Path(__file__))
 
+RELUPOLY = [sys.executable, "-m", "relupoly.publish.cli"]
+
+
+@cache
+def read(page):
+    return Page(BOOK.root, BOOK.root / f"{page}.md")
+
 
 def source(page):
-    return (BOOK.root / f"{page}.md").read_text(encoding="utf-8")
-
-
-def cells(page):
-    text = source(page)
-    return jupytext.reads(text, "myst").cells if text.startswith("---\njupytext:") else []
+    return read(page).path.read_text(encoding="utf-8-sig")
 
 
 def code_cells(page):
-    return [cell for cell in cells(page) if cell.cell_type == "code"]
-
-
-def inline_expressions(text):
-    return re.findall(r"\{eval\}`([^`]*)`", text)
+    return [cell for cell in read(page).notebook.cells if cell.cell_type == "code"]
 
 
 def has_explorer(page):
     return any("Explorer(" in cell.source for cell in code_cells(page))
 
 
-def run_page(page):
-    """Run every cell, as a reader would, and return the explorers that were shown.
+@cache
+def chosen_pages(chosen):
+    return [BOOK.find_page(text) for text in chosen] or BOOK.pages()
 
-    Fails if a number in the prose would differ at the end, when JupyterLab's Run All computes it.
-    """
-    names, shown, quoted = {"__name__": "__main__"}, [], []
-    for cell in cells(page):
-        if cell.cell_type != "code":
-            quoted += [(code, repr(eval(code, names))) for code in inline_expressions(cell.source)]
-            continue
-        tree = ast.parse(cell.source)
-        last = tree.body.pop() if tree.body and isinstance(tree.body[-1], ast.Expr) else None
-        exec(compile(tree, page, "exec"), names)
-        if last:
-            shown.append(eval(compile(ast.Expression(last.value), page, "eval"), names))
-    changed = [code for code, text in quoted if repr(eval(code, names)) != text]
-    assert not changed, f"a later cell changes these numbers in the prose: {changed}"
-    return [result for result in shown if isinstance(result, Explorer)]
+
+def build(chosen=()):
+    """The folder of the site or of a draft. Workers take turns, and only the first has to build."""
+    options = [f"--page={text}" for text in chosen]
+    subprocess.run([*RELUPOLY, "build", *options], cwd=BOOK.root, check=True)
+    return BOOK.build_draft(chosen_pages(chosen)) if chosen else BOOK.build()
+
+
+@cache
+def record():
+    return Record(BOOK.root)
+
+
+def samples(page):
+    """What the page's code returned after its last cell, in the build."""
+    found = pickle.loads(record().samples_path(read(page)).read_bytes())
+    assert "error" not in found, found["error"]
+    return found

@@ -4,31 +4,32 @@ import re
 import subprocess
 import sys
 
-import pytest
-
 import relupoly.explore
-from pages import BOOK, code_cells, inline_expressions, source
-
-NOTEBOOKS = [page for page in BOOK.pages() if code_cells(page)]
+from pages import BOOK, code_cells, read, record, samples, source
 
 
-@pytest.mark.parametrize("page", NOTEBOOKS)
-def test_ruff_passes_the_code(page):
-    code = "\n".join(
-        [*(cell.source for cell in code_cells(page)), *inline_expressions(source(page)), ""]
-    )
+def test_ruff_passes_the_code(code_page):
+    code = "".join(f"{step.code}\n" for step in read(code_page).steps)
     rules = ["--select=E4,E7,E9,F,W,B,NPY,UP", "--ignore=E402,B018"]  # cells end in an expression
     ruff = [sys.executable, "-m", "ruff", "check", "--isolated", *rules, "--stdin-filename=page.py"]
     result = subprocess.run(ruff, input=code, encoding="utf-8", capture_output=True)
     assert result.returncode == 0, result.stdout
 
 
-@pytest.mark.parametrize("page", NOTEBOOKS)
-def test_code_fits_the_column(page):
-    for cell in code_cells(page):
+def test_code_fits_the_column(code_page):
+    for cell in code_cells(code_page):
         hidden = {"hide-input", "remove-cell"} & set(cell.metadata.get("tags", []))
         longest = max(cell.source.splitlines(), key=len)
         assert len(longest) <= (100 if hidden else 84), longest
+
+
+def test_no_later_cell_changes_a_number_in_the_prose(site, code_page):
+    """A reader who has run the whole notebook should find the values that the text gives."""
+    page = read(code_page)
+    steps = zip(page.steps, record().find(page).outputs, strict=True)
+    quoted = [(step.code, outputs[-1]["data"]) for step, outputs in steps if step.cell is None]
+    at_the_end = zip(quoted, samples(code_page)["values"], strict=True)
+    assert [code for (code, shown), value in at_the_end if shown != value] == []
 
 
 def test_map_of_results_points_at_things_that_exist():
@@ -46,6 +47,5 @@ def test_map_of_results_points_at_things_that_exist():
     )
 
 
-@pytest.mark.parametrize("page", NOTEBOOKS)
-def test_panels_are_named_by_order_since_they_stack_on_a_phone(page):
-    assert re.findall(r"Left:|Right:|(?:left|right)\s+panel", source(page)) == []
+def test_panels_are_named_by_order_since_they_stack_on_a_phone(code_page):
+    assert re.findall(r"Left:|Right:|(?:left|right)\s+panel", source(code_page)) == []

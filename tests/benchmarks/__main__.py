@@ -10,7 +10,6 @@ os.environ["TQDM_DISABLE"] = "1"
 
 from benchmarks import building, numerics, sliders, slow_line
 from benchmarks.report import report
-from pages import BOOK
 
 ROWS = {
     "risks": numerics.risks,
@@ -19,7 +18,8 @@ ROWS = {
     "page": lambda _: sliders.page(),
     "lab": lambda _: sliders.lab(),
     "visit": lambda _: slow_line.first_visit(),
-    "build": lambda _: building.cold_build(BOOK.root),
+    "build": lambda _: building.cold_build(),
+    "edit": lambda _: building.prose_edit(),
 }
 
 

@@ -1,43 +1,68 @@
-"""The cold build."""
+"""Building a copy of the book: from nothing, and after an edit to its prose."""
 
 import os
 import re
+import shutil
 import subprocess
-import sys
+import tempfile
 import time
+from functools import cache
+from pathlib import Path
 
-from benchmarks.report import Result, cores, duration, markdown_table
-
-LIMIT = 360
+from benchmarks.report import Result, cores, duration
+from pages import BOOK, RELUPOLY
 
 
 def _two_cores():
     os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:2])
 
 
-def cold_build(root):
-    program = "import sys; from relupoly.publish.cli import main; sys.exit(main())"
-    can_pin = hasattr(os, "sched_setaffinity")
+def _build(root, *options):
+    """The seconds taken, and the number of pages that were run."""
+    pin = _two_cores if hasattr(os, "sched_setaffinity") else None
     start = time.perf_counter()
     run = subprocess.run(
-        [sys.executable, "-c", program, "build", "--force"],
+        [*RELUPOLY, "build", *options],
         cwd=root,
         capture_output=True,
-        text=True,
-        preexec_fn=_two_cores if can_pin else None,
+        encoding="utf-8",
+        preexec_fn=pin,
     )
-    seconds = time.perf_counter() - start
     if run.returncode:
         raise SystemExit(run.stderr)
-    pages = re.findall(r"^ *(\d+\.\d) s  (\S+)$", run.stderr, re.MULTILINE)
-    rest = seconds - sum(float(spent) for spent, _ in pages)
-    rows = [(f"`{page}`", spent) for spent, page in pages]
+    return time.perf_counter() - start, len(re.findall(r"\d s  \S+\.md$", run.stderr, re.MULTILINE))
+
+
+@cache
+def _measure():
+    with tempfile.TemporaryDirectory() as folder:
+        root = Path(folder)
+        shutil.copytree(BOOK.root / "book", root / "book")
+        for name in ("_config.yml", "_toc.yml"):
+            shutil.copy(BOOK.root / name, root)
+        builds = {"in turn": _build(root, "--jobs=1")}
+        shutil.rmtree(root / "_build")
+        builds["cold"] = _build(root, "--jobs=2")
+        with (root / "book/part1/05-lower-bound.md").open("a", encoding="utf-8") as chapter:
+            chapter.write("\nOne more sentence.\n")
+        return builds | {"edit": _build(root)}
+
+
+def _row(work, name, share, *, runs_pages):
+    (seconds, pages), (baseline, _) = _measure()[name], _measure()["in turn"]
     return Result(
-        f"cold build on {min(cores(), 2) if can_pin else cores()} cores",
-        duration(seconds),
-        "none",
-        f"{seconds / LIMIT:.0%} of the limit",
-        f"{LIMIT} s",
-        seconds <= LIMIT,
-        markdown_table(("page", "seconds"), [*rows, ("starting, and writing HTML", f"{rest:.1f}")]),
+        work,
+        f"{duration(seconds)}; {pages} pages run",
+        duration(baseline),
+        f"{seconds / baseline:.2g} × the time",
+        f"at most {share} × the time" + ("" if runs_pages else "; no page run"),
+        seconds <= share * baseline and bool(pages) == runs_pages,
     )
+
+
+def cold_build():
+    return _row(f"cold build on {min(cores(), 2)} cores", "cold", 0.6, runs_pages=True)
+
+
+def prose_edit():
+    return _row("build after an edit to prose", "edit", 0.1, runs_pages=False)

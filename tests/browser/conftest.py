@@ -1,14 +1,14 @@
 import os
+import re
 import shutil
 import threading
 import warnings
-from functools import cache
+from contextlib import ExitStack
 
 import pytest
 from playwright.sync_api import Error, sync_playwright
 
-from pages import BOOK, has_explorer
-from relupoly.publish.cli import local_server
+from relupoly.publish.server import local_server
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
 
@@ -18,29 +18,12 @@ READY = """async () => {
 }"""
 
 
-@cache
-def _pages(chosen):
-    return [BOOK.find_page(text) for text in chosen] or BOOK.pages()
-
-
-def chosen_pages(config):
-    return _pages(tuple(config.getoption("page") or ()))
-
-
-def pytest_generate_tests(metafunc):
-    pages = chosen_pages(metafunc.config)
-    if "any_page" in metafunc.fixturenames:
-        metafunc.parametrize("any_page", pages)
-    if "explorer_page" in metafunc.fixturenames:
-        metafunc.parametrize("explorer_page", [page for page in pages if has_explorer(page)])
-
-
 @pytest.fixture(scope="session")
 def browser():
     with sync_playwright() as playwright:
         executable = next(filter(None, map(shutil.which, BROWSERS)), None)
-        try:
-            running = playwright.chromium.launch(executable_path=executable)
+        try:  # an emulated graphics card would only take time from the tests
+            running = playwright.chromium.launch(executable_path=executable, args=["--disable-gpu"])
         except Error as error:
             message = (
                 "THE BROWSER TESTS DID NOT RUN. Put Chromium or Chrome on PATH, or run "
@@ -55,14 +38,6 @@ def browser():
 
 
 @pytest.fixture(scope="session")
-def site(request, browser):
-    """The built book's folder."""
-    if request.config.getoption("page"):
-        return BOOK.build_draft(chosen_pages(request.config))
-    return BOOK.build()
-
-
-@pytest.fixture(scope="session")
 def address(site):
     """The book served under a sub-path, as a project's pages are."""
     with local_server(site.parent, 0) as server:
@@ -71,35 +46,55 @@ def address(site):
         server.shutdown()
 
 
+@pytest.fixture(scope="session")
+def shared_tab(browser):
+    """Opening a window costs more than most tests, so those that can take turns in one."""
+    return browser.new_page()
+
+
 @pytest.fixture
-def visit(browser):
+def visit(browser, shared_tab):
     """Open an address and wait until it is live. Any error or outside request fails the test."""
-    contexts, faults = [], []
+    faults, free = [], [shared_tab]
 
-    def open_tab(url, *, inside="file://", width=1280, typeset=True, **options):
-        context = browser.new_context(viewport={"width": width, "height": 900}, **options)
-        contexts.append(context)
-        context.set_default_timeout(60_000)
+    def refuse(route):
+        faults.append(f"outside request: {route.request.url}")
+        route.abort()
 
-        def refuse(route):
-            faults.append(f"outside request: {route.request.url}")
-            route.abort()
+    listeners = {
+        "pageerror": lambda error: faults.append(f"script error: {error}"),
+        "console": lambda m: m.type == "error" and faults.append(f"{m.text} {m.location}"),
+    }
 
-        context.route(lambda asked: not asked.startswith((inside, "blob:", "data:")), refuse)
+    def open_tab(
+        url, *, inside="file://", width=1280, typeset=True, color_scheme="light", **options
+    ):
+        is_shared = free and not options
+        tab = free.pop() if is_shared else browser.new_page(**options)
+        afterwards.callback(clear if is_shared else tab.close)
+        tab.set_default_timeout(60_000)
+        tab.set_viewport_size({"width": width, "height": 900})
+        tab.emulate_media(color_scheme=color_scheme, media="null")
+        tab.route(re.compile(f"^(?!{re.escape(inside)}|blob:|data:)"), refuse)
         if not typeset:  # MathJax takes most of a page's time
-            context.route("**/tex-chtml*", lambda route: route.fulfill(body=""))
-        tab = context.new_page()
-        tab.on("pageerror", lambda error: faults.append(f"script error: {error}"))
-        tab.on("console", lambda m: m.type == "error" and faults.append(f"{m.text} {m.location}"))
+            tab.route("**/tex-chtml*", lambda route: route.fulfill(body=""))
+        for event, listener in listeners.items():
+            tab.on(event, listener)
         tab.goto(url)
         if options.get("java_script_enabled", True):
             tab.wait_for_function("!document.querySelector('.explorer:not(.explorer-awake)')")
             tab.evaluate(READY)
         return tab
 
-    yield open_tab
-    for context in contexts:
-        context.close()
+    def clear():
+        for event, listener in listeners.items():
+            shared_tab.remove_listener(event, listener)
+        shared_tab.evaluate("localStorage.clear(); sessionStorage.clear()")
+        shared_tab.goto("about:blank")
+        shared_tab.unroute_all()
+
+    with ExitStack() as afterwards:
+        yield open_tab
     assert not faults
 
 

@@ -29,18 +29,19 @@ def fraction(axis, values):
     """0 at an axis' first limit and 1 at its second. NaN where a value is not finite."""
     values = np.where(np.isfinite(values), np.clip(values, -1e100, 1e100), np.nan)
     scale = {"linear": lambda v: v, "log": lambda v: np.log(np.maximum(v, 1e-320))}.get(
-        axis.get_scale(), axis.get_transform().transform
+        axis["scale"], lambda v: np.interp(v, *axis["table"])
     )
-    low, high = scale(np.array(axis.get_view_interval()))
+    low, high = scale(axis["limits"])
     return (scale(values) - low) / (high - low)
 
 
-def expected_lines(kind, options, data, axes, size):
+def expected_lines(mark, size):
     """Polylines, in pixels, that the mark must follow wherever they are in view."""
+    kind, options, data, (across, up) = (mark[key] for key in ("kind", "options", "data", "axes"))
 
     def line(x, y):
         x, y = np.broadcast_arrays(*(np.ravel(np.asarray(v, dtype=float)) for v in (x, y)))
-        return np.column_stack([fraction(axes.xaxis, x), 1 - fraction(axes.yaxis, y)]) * size
+        return np.column_stack([fraction(across, x), 1 - fraction(up, y)]) * size
 
     if kind == "curve":
         return [line(*data)]
@@ -55,9 +56,7 @@ def expected_lines(kind, options, data, axes, size):
         bars = zip(*np.broadcast_arrays(*map(np.atleast_1d, data)), strict=True)
         return [line([x - half, x - half, x + half, x + half], [0, h, h, 0]) for x, h in bars if h]
     upright = options["axis"] == 0
-    return [
-        line(v, axes.get_ylim()) if upright else line(axes.get_xlim(), v) for v in np.ravel(data)
-    ]
+    return [line(v, up["limits"]) if upright else line(across["limits"], v) for v in np.ravel(data)]
 
 
 def _segments(lines):

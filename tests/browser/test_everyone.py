@@ -3,56 +3,17 @@
 import gzip
 
 import nbformat
-import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from browser import drive
-from pages import BOOK, code_cells
+from browser.access import check_both_themes, serious_violations
+from pages import code_cells
 
 CHAPTER = "book/part1/02-two-relus"
 
-# Formulas hold most of a chapter's elements, and so take most of axe's time. Each keeps its size
-# and its text. The test on a phone checks whole ones.
-HOLLOW_FORMULAS = """() => {
-  const formulas = [...document.querySelectorAll("mjx-math, mjx-assistive-mml > math")];
-  const sizes = formulas.map(formula => formula.getBoundingClientRect());
-  formulas.forEach((formula, i) => {
-    formula.textContent = formula.textContent;
-    Object.assign(formula.style, {width: `${sizes[i].width}px`, height: `${sizes[i].height}px`});
-  });
-}"""
 
-
-def serious_violations(tab, **options):
-    # axe's preloading asks for imported stylesheets at the wrong addresses.
-    options |= {"resultTypes": ["violations"], "preload": False}
-    report = Axe().run(tab, options=options).response
-    return [
-        (violation["id"], node["html"][:120], node["failureSummary"])
-        for violation in report["violations"]
-        if violation["impact"] in ("serious", "critical")
-        for node in violation["nodes"][:3]
-    ]
-
-
-def check_both_themes(tab):
-    tab.add_style_tag(content="* { transition: none !important }")
-    drive.unfold(tab)
-    assert serious_violations(tab) == []
-    tab.emulate_media(color_scheme="dark")
-    expect(tab.locator("html")).to_have_attribute("data-theme", "dark")
-    assert serious_violations(tab, runOnly=["color-contrast", "link-in-text-block"]) == []
-
-
-def test_axe_finds_nothing_serious(open_page, any_page):
-    tab = open_page(any_page)
-    drive.unfold(tab)
-    tab.evaluate(HOLLOW_FORMULAS)
-    check_both_themes(tab)
-
-
-def test_axe_finds_nothing_serious_on_a_phone(open_page):
+def test_axe_finds_nothing_serious_on_a_phone_with_whole_formulas(open_page):
     check_both_themes(open_page("book/part1/01-sparse-model", width=375))
 
 
@@ -98,10 +59,18 @@ def test_printing_unfolds_proofs_and_solutions(open_page):
     assert clipped and not any(clipped)
 
 
-@pytest.mark.parametrize("page", [page for page in BOOK.pages() if code_cells(page)])
-def test_page_downloads_as_a_notebook(site, page):
-    assert f'_sources/{page}.ipynb"' in (site / f"{page}.html").read_text("utf-8")
-    notebook = nbformat.read(site / "_sources" / f"{page}.ipynb", 4)
+def test_page_downloads_as_a_notebook(site, code_page):
+    assert f'_sources/{code_page}.ipynb"' in (site / f"{code_page}.html").read_text("utf-8")
+    notebook = nbformat.read(site / "_sources" / f"{code_page}.ipynb", 4)
     nbformat.validate(notebook)
     code = [cell.source for cell in notebook.cells if cell.cell_type == "code"]
-    assert code == [cell.source for cell in code_cells(page)]
+    assert code == [cell.source for cell in code_cells(code_page)]
+
+
+def test_sampling_of_contrast_finds_one_faint_paragraph_among_many(visit, tmp_path):
+    plain = "<p>Some words.</p>" * 50
+    faint = '<div style="background: #333"><p>Some words.</p></div>'
+    (tmp_path / "page.html").write_text(f"<html lang=en><title>A</title>{plain}{faint}{plain}")
+    tab = visit((tmp_path / "page.html").as_uri())
+    tab.evaluate(Axe().axe_script)
+    assert [rule for rule, *_ in serious_violations(tab)] == ["color-contrast"]

@@ -1,47 +1,64 @@
-"""Each explorer shows what its chapter's code returns.
+"""Each explorer of the served book answers its controls, and shows what its chapter's code returns.
 
-The whole chapter is run first, so this also fails if a later cell rebinds a name that a layer uses,
-which would break the explorer in a notebook.
+That is what the code returned after the chapter's last cell, so this also fails if a later cell
+rebinds a name that a layer uses, which would break the explorer in a notebook.
 """
 
-import numpy as np
+from urllib.parse import urlsplit
 
 from browser import drive, geometry
-from pages import run_page
+from browser.links import KEPT, check_link
+from pages import samples
 
 
-def states_to_try(controls):
-    rng = np.random.default_rng(0)
-    picks = [lambda c: c.start, lambda c: 0, lambda c: len(c.values) - 1]
-    picks += [lambda c: int(rng.integers(len(c.values)))] * 3
-    return [{name: pick(control) for name, control in controls.items()} for pick in picks]
+def check_every_control_moves_something(figure, opening):
+    for control in figure.locator("input").all():
+        pictures = set()
+        for key in ("Home", "End") if control.get_attribute("type") == "range" else "  ":
+            control.press(key)
+            pictures.add(tuple(part for part in drive.frame(figure) if part.startswith("M")))
+            empty = (
+                ".figure-panels > svg:has(path.explorer-layer):not(:has(path.explorer-layer[d^=M]))"
+            )
+            assert figure.locator(empty).count() == 0, drive.link(figure)
+        assert len(pictures) == 2, f"{control.get_attribute('name')} moves nothing"
+        figure.locator(".explorer-reset").dispatch_event("click")
+        assert drive.state(figure) == opening
 
 
-def check_frame(explorer, figure, state):
-    drive.move(figure, **state)
-    marks = [(panel.axes, mark) for panel in explorer._panels for mark in panel._marks]
-    for (axes, mark), measured in zip(marks, figure.evaluate(geometry.MEASURE), strict=True):
-        settings, size = mark.layer.settings(state), measured["size"]
-        kind, options = mark.geometry.func.__name__, mark.geometry.keywords
-        expected = geometry.expected_lines(
-            kind, options, mark.layer.function(**settings), axes, size
-        )
-        drawn = geometry.drawn_pieces(measured)
-        assert geometry.largest_gap(expected, drawn, size) < 1, (mark.layer.name, settings)
-        if kind not in ("band", "bars"):  # an area also has edges that close it
-            assert geometry.largest_gap(drawn, expected, size) < 1, (mark.layer.name, settings)
-    texts = [r.text(r.layer.function(**r.layer.settings(state))) for r in explorer._readouts]
-    assert figure.locator("output").all_text_contents() == texts
+def check_marks_match_to_a_pixel_and_readouts_exactly(figure, frame):
+    drive.move(figure, **frame["state"])
+    for mark, measured in zip(frame["marks"], figure.evaluate(geometry.MEASURE), strict=True):
+        size, where = measured["size"], (mark["name"], frame["state"])
+        expected, drawn = geometry.expected_lines(mark, size), geometry.drawn_pieces(measured)
+        assert geometry.largest_gap(expected, drawn, size) < 1, where
+        if mark["kind"] not in ("band", "bars"):  # an area also has edges that close it
+            assert geometry.largest_gap(drawn, expected, size) < 1, where
+    assert figure.locator("output").all_text_contents() == frame["readouts"]
 
 
-def test_marks_match_to_a_pixel_and_readouts_exactly(open_page, explorer_page):
-    tab, explorers = open_page(explorer_page, typeset=False), run_page(explorer_page)
-    assert explorers
-    for explorer, figure in zip(explorers, tab.locator("figure.explorer").all(), strict=True):
-        for state in states_to_try(explorer._controls):
-            check_frame(explorer, figure, state)
-        buttons = figure.locator(".explorer-preset").all()
-        for preset, button in zip(explorer._presets, buttons, strict=True):
-            expected = preset.apply(drive.state(figure))
-            button.dispatch_event("click")
-            assert drive.state(figure) == expected
+def check_presets(figure, frame):
+    buttons = figure.locator(".explorer-preset").all()
+    assert buttons
+    for button, expected in zip(buttons, frame["presets"], strict=True):
+        drive.move(figure, **frame["state"])
+        button.dispatch_event("click")
+        assert drive.state(figure) == expected
+
+
+def test_explorers(open_page, explorer_page, subtests):
+    links = [link for link in KEPT if urlsplit(link).path == f"{explorer_page}.html"]
+    query = "&".join(urlsplit(link).query for link in links)
+    tab, explorers = open_page(explorer_page, f"?{query}", typeset=False), samples(explorer_page)
+    with subtests.test("kept links open their settings"):
+        for link in links:
+            check_link(tab, link)
+    figures = tab.locator("figure.explorer").all()
+    assert figures
+    for (name, frames), figure in zip(explorers["explorers"].items(), figures, strict=True):
+        with subtests.test(name):
+            for frame in frames:
+                check_marks_match_to_a_pixel_and_readouts_exactly(figure, frame)
+            check_presets(figure, frames[-1])
+            drive.move(figure, **frames[0]["state"])
+            check_every_control_moves_something(figure, opening=frames[0]["state"])

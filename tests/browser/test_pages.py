@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from browser import drive
+from browser import access, drive
 
 TOO_WIDE = """() => {
   const found = [];
@@ -25,34 +25,20 @@ STRAY_MARKUP = r"""() => {
 }"""
 
 
-def test_maths_is_typeset_and_ids_are_unique(open_page, any_page):
-    tab = open_page(any_page)
-    assert tab.locator(".math:not(:has(mjx-container))").all_text_contents() == []
-    assert tab.locator("mjx-merror, mjx-mtext[style*='color: red']").count() == 0
-    assert tab.evaluate(STRAY_MARKUP) == []
-    ids = tab.locator(".explorer, .explorer [id]").evaluate_all("all => all.map(e => e.id)")
-    assert [name for name, count in Counter(ids).items() if count > 1] == []
-
-
-def test_nothing_overflows_on_a_phone_from_a_file(visit, site, any_page):
+def test_page(visit, site, any_page, subtests):
+    """One tab serves every check, because typesetting a chapter takes seconds."""
     tab = visit((site / f"{any_page}.html").as_uri(), width=375, color_scheme="dark")
     drive.unfold(tab)
-    assert tab.evaluate(TOO_WIDE) == []
-
-
-def test_every_control_changes_its_figure(open_page, explorer_page):
-    figures = open_page(explorer_page, typeset=False).locator("figure.explorer").all()
-    assert figures
-    for figure in figures:
-        opening = drive.state(figure)
-        for control in figure.locator("input").all():
-            pictures = set()
-            for key in ("Home", "End") if control.get_attribute("type") == "range" else "  ":
-                control.press(key)
-                pictures.add(tuple(part for part in drive.frame(figure) if part.startswith("M")))
-                for panel in figure.locator(".figure-panels > svg:has(.explorer-layer)").all():
-                    assert panel.locator(".explorer-layer:not([d=''])").count(), drive.link(figure)
-            assert len(pictures) == 2, f"{control.get_attribute('name')} moves nothing"
-            figure.get_by_role("button", name="Reset").click()
-            assert drive.state(figure) == opening
-        assert figure.locator(".explorer-preset").count()
+    with subtests.test("maths is typeset"):
+        assert tab.locator(".math:not(:has(mjx-container))").all_text_contents() == []
+        assert tab.locator("mjx-merror, mjx-mtext[style*='color: red']").count() == 0
+        assert tab.evaluate(STRAY_MARKUP) == []
+    with subtests.test("ids are unique"):
+        ids = tab.locator(".explorer, .explorer [id]").evaluate_all("all => all.map(e => e.id)")
+        assert [name for name, count in Counter(ids).items() if count > 1] == []
+    with subtests.test("nothing overflows on a phone"):
+        assert tab.evaluate(TOO_WIDE) == []
+    with subtests.test("axe finds nothing serious"):
+        tab.evaluate(access.HOLLOW)
+        tab.set_viewport_size({"width": 1280, "height": 900})
+        access.check_both_themes(tab)

@@ -1,35 +1,21 @@
 """The site as a whole, and the links that readers keep."""
 
+import base64
+import json
 import re
-from pathlib import Path
-from urllib.parse import parse_qsl, urlsplit
+import zlib
+from urllib.parse import urljoin, urlsplit
 
-import pytest
+from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 
 from browser import drive
+from browser.links import KEPT, check_link, settings_in
 from pages import BOOK
-
-LINKS = (Path(__file__).parent / "links.txt").read_text().splitlines()[1:]
-
-
-def settings_in(link):
-    return {name: float(value) for name, value in parse_qsl(urlsplit(link).query)}
-
-
-def check_link(tab, link):
-    figure = tab.locator("#" + urlsplit(link).fragment)
-    assert settings_in(link).items() <= settings_in(drive.link(figure)).items(), link
-    return figure
-
-
-@pytest.mark.parametrize("link", LINKS)
-def test_kept_link_opens_its_settings(visit, address, link):
-    check_link(visit(address + link, inside=address, typeset=False), link)
 
 
 def test_link_stays_on_its_explorer_while_the_maths_above_is_typeset(visit, address):
-    link = next(link for link in LINKS if link.endswith("#explorer-incoherence"))
+    link = next(link for link in KEPT if link.endswith("#explorer-incoherence"))
     expect(check_link(visit(address + link, inside=address), link)).to_be_in_viewport(ratio=0.7)
 
 
@@ -41,7 +27,7 @@ def test_every_explorer_has_a_kept_link(site):
             r'id="(explorer-[\w-]+)" data', (site / f"{page}.html").read_text("utf-8")
         )
     }
-    assert published == {(urlsplit(link).path, urlsplit(link).fragment) for link in LINKS}
+    assert published == {(urlsplit(link).path, urlsplit(link).fragment) for link in KEPT}
 
 
 def test_front_door_leads_to_sliders_that_follow_the_mouse(visit, address):
@@ -76,23 +62,30 @@ def test_folded_proof_opens(open_page):
     assert proof.bounding_box()["height"] > 3 * folded
 
 
-@pytest.mark.parametrize("scheme", ["light", "dark"])
-def test_ink_follows_the_theme(open_page, scheme):
-    tab = open_page("book/part1/01-sparse-model", color_scheme=scheme)
-    fills = tab.locator(".figure-panels > svg").evaluate_all(
-        "panels => panels.map(panel => getComputedStyle(panel).fill)"
-    )
-    reds = [int(re.search(r"\d+", fill)[0]) for fill in fills]
-    assert reds
-    assert all((red > 128) == (scheme == "dark") for red in reds)
+def test_ink_follows_the_theme(open_page):
+    tab = open_page("book/part1/01-sparse-model", typeset=False)
+    for scheme in ("light", "dark"):
+        tab.emulate_media(color_scheme=scheme)
+        expect(tab.locator("html")).to_have_attribute("data-theme", scheme)
+        fills = tab.locator(".figure-panels > svg").evaluate_all(
+            "panels => panels.map(panel => getComputedStyle(panel).fill)"
+        )
+        reds = [int(re.search(r"\d+", fill)[0]) for fill in fills]
+        assert reds
+        assert all((red > 128) == (scheme == "dark") for red in reds)
 
 
-def test_teaching_guide_links_are_on_the_sliders_grids(open_page, visit, address):
-    guide = open_page("book/reference/teaching")
-    links = guide.locator("article a[href*='#explorer-']").evaluate_all(
-        "all => all.map(a => a.href)"
+def test_teaching_guide_links_are_on_the_sliders_grids(site):
+    guide = "book/reference/teaching.html"
+    anchors = BeautifulSoup((site / guide).read_bytes(), "html.parser").select(
+        "a[href*='#explorer-']"
     )
-    assert links
-    for link in links:
-        with visit(link, inside=address, typeset=False) as tab:
-            check_link(tab, link)
+    assert anchors
+    for link in (urljoin(guide, anchor["href"]) for anchor in anchors):
+        page, place = (site / urlsplit(link).path).read_text("utf-8"), urlsplit(link).fragment
+        name, packed = re.search(
+            f'id="{place}" data-name="(.*?)" data-frames="(.*?)"', page
+        ).groups()
+        controls = json.loads(zlib.decompress(base64.b64decode(packed)))["controls"]
+        grid = {(f"{name}.{c['name']}", float(value)) for c in controls for value in c["values"]}
+        assert settings_in(link).items() <= grid, link

@@ -1,82 +1,191 @@
-"""Building a small book that has the real one's settings."""
+"""Building a small book from the command line."""
 
+import os
+import re
 import shutil
+import signal
 import subprocess
 import sys
+from urllib.request import urlopen
 
 import pytest
 
-from pages import BOOK, source
-from relupoly.publish import book as book_module
-from relupoly.publish.book import Book, BookError
+from publish import small
+from publish.small import cell, contents, edit, run, start, wait_for, write_page
+from relupoly.publish.book import STAMP, Book
 
-HEADER = source("book/index").partition("# ")[0]
+SETTINGS = """\
+import matplotlib
+print(matplotlib.rcParams["lines.linewidth"], "secret" in dir())"""
+
+CAPTIONED = """
+```{code-cell} ipython3
+---
+mystnb:
+  figure: {name: fig-sum, caption: "Twice {eval}`x`."}
+---
+x = 21
+x + x
+```
+"""
+
+# It tells the test that it has started, and goes on when it is let.
+WAITING = """\
+import pathlib, time
+pathlib.Path("../started").touch()
+while not pathlib.Path("../go").exists():
+    time.sleep(0.05)"""
 
 
-def cell(code, tags=""):
-    return f"\n```{{code-cell}} ipython3\n:tags: [{tags}]\n\n{code}\n```\n"
+@pytest.fixture(scope="module")
+def built(tmp_path_factory):
+    root = tmp_path_factory.mktemp("built")
+    small.create(root)
+    first = cell("x = 1234", "remove-cell") + "\nFirst {eval}`x`.\n" + cell("x += 1")
+    write_page(root, "c1", first + "\nThen {eval}`x`, by `` {eval}`no code` ``.\n" + cell(SETTINGS))
+    write_page(root, "c2", CAPTIONED + "\nSee {numref}`fig-sum`: σ is small.\n")
+    assert pages_run(run(root, "build")) == ["c1", "c2"]
+    return root
 
 
 @pytest.fixture
-def small(tmp_path):
-    root = tmp_path / "a small book"
-    (root / "book" / "reference").mkdir(parents=True)
-    for name in ("_config.yml", "book/reference/references.bib"):
-        shutil.copy(BOOK.root / name, root / name)
-    (root / "_toc.yml").write_text(
-        "format: jb-book\nroot: book/index\nchapters:\n- glob: book/c*\n"
-    )
-    (root / "book" / "index.md").write_text("# Title\n")
-    return Book(root)
+def book(built, tmp_path):
+    return Book(shutil.copytree(built, tmp_path / "a small book"))
 
 
-def test_every_kind_of_fault_is_reported_and_fails_again(small, capfd):
-    faults = {
-        "no-such-label": "{ref}`no-such-label`",
-        "a stray warning": cell("import warnings; warnings.warn('a stray ' + 'warning')"),
-        "last cell": cell("assert False, 'last ' + 'cell'", "remove-cell"),
-        "failed at on=True": cell(
-            "from relupoly.explore import *\n"
-            "e = Explorer('e', 'Words.', on=Toggle())\n"
-            "e.readout(lambda on: 1 / (on - 1), label='r')\ne"
-        ),
+def pages_run(errors):
+    return sorted(re.findall(r"\d/\d +[\d.]+ s +book/(\w+)\.md", errors))
+
+
+def text_of(site, page):
+    return re.sub(r"<[^>]*>", "", (site / "book" / f"{page}.html").read_text("utf-8"))
+
+
+def test_copied_book_stays_built_with_each_number_from_its_own_place(book):
+    assert run(book.root, "build") == ""
+    assert re.search(r"First 1234\..*Then 1235,", text_of(book.site, "c1"), re.DOTALL)
+    assert "Twice 21." in text_of(book.site, "c2")
+
+
+def test_edit_runs_only_the_page_whose_code_changed_and_gives_the_forced_site(book):
+    edit(book.root / "book/c1.md", "First", "At first")
+    edit(book.root / "book/c2.md", "x = 21", "x = 22")
+    assert pages_run(run(book.root, "build")) == ["c2"]
+    assert "At first 1234" in text_of(book.site, "c1")
+    assert "Twice 22." in text_of(book.site, "c2")
+    from_record = contents(book.site)
+    assert pages_run(run(book.root, "build", "--force")) == ["c1", "c2"]
+    assert contents(book.site) == from_record
+
+
+def test_site_does_not_depend_on_personal_settings_or_how_a_page_was_saved(book, tmp_path):
+    personal = {
+        "kernels/python3/kernel.json": '{"argv": ["false"], "display_name": "Mine"}',
+        "profile_default/startup/mine.py": "secret = 1",
+        "matplotlibrc": "lines.linewidth: 9",
     }
-    for number, text in enumerate(faults.values()):
-        (small.root / "book" / f"c{number}.md").write_text(f"{HEADER}# Fault\n{text}")
-    for _ in range(2):
-        with pytest.raises(BookError, match="the build failed"):
-            small.build()
-        errors = capfd.readouterr().err
-        assert [message for message in faults if message not in errors] == []
+    for name, text in personal.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(text)
+    folders = dict.fromkeys(["JUPYTER_PATH", "IPYTHONDIR", "MPLCONFIGDIR"], str(tmp_path))
+    folders["PYTHONSTARTUP"] = str(tmp_path / "profile_default/startup/mine.py")
+    page, usual = book.root / "book/c2.md", contents(book.site)
+    page.write_text(page.read_text("utf-8"), encoding="utf-8-sig", newline="\r\n")
+    run(book.root, "build", "--force", env=os.environ | folders)
+    changed = {name for name, data in contents(book.site).items() if data != usual[name]}
+    assert changed == {STAMP, "_sources/book/c2.md"}
 
 
-def test_plain_jupyter_book_reruns_pages_and_fails_on_warnings(small, monkeypatch):
-    page = cell("from outside import x") + "\nIt is {eval}`x`.\n"
-    (small.root / "book" / "c.md").write_text(f"{HEADER}# Page\n{page}")
+@pytest.mark.parametrize(
+    ("fault", "message"),
+    [
+        (cell("1 / 0", "remove-cell"), "book/c3.md:17: ZeroDivisionError"),
+        ("{ref}`no-such-label`", "no-such-label"),
+    ],
+    ids=["cell", "reference"],
+)
+def test_fault_keeps_the_last_good_site(book, fault, message):
+    good = contents(book.site)
+    write_page(book.root, "c3", fault)
+    assert message in run(book.root, "build", status=1)
+    assert contents(book.site) == good
+    if "label" in fault:  # no cell fails here, so the record cannot be what remembers it
+        assert message in run(book.root, "build", status=1)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
+def test_ctrl_c_keeps_the_last_good_site(book):
+    good = contents(book.site)
+    write_page(book.root, "c3", cell(WAITING))
+    build = start(book.root, "build", preexec_fn=small.hear_ctrl_c)
+    wait_for((book.root / "started").exists)
+    build.send_signal(signal.SIGINT)
+    errors = build.communicate(timeout=60)[1]
+    assert (build.returncode, errors.split()) == (130, ["Interrupted!"])
+    assert contents(book.site) == good
+
+
+def test_second_build_waits_and_takes_over_when_the_first_is_killed(book):
+    page = write_page(book.root, "c3", cell(WAITING))
+    with start(book.root, "build") as first:
+        wait_for((book.root / "started").exists)
+        write_page(book.root, page.stem, "Second thoughts.")
+        second = start(book.root, "build")
+        message = second.stderr.readline()
+        first.kill()
+    (book.root / "go").touch()
+    second.communicate(timeout=120)
+    assert "Waiting for another build" in message
+    assert second.returncode == 0
+    assert "Second thoughts." in text_of(book.site, "c3")
+
+
+def test_draft_runs_no_other_page_and_leaves_the_site(book):
+    good = contents(book.site)
+    edit(book.root / "book/c2.md", "x = 21", "x = 22")
+    write_page(book.root, "c3", cell("y = 5") + "\n{eval}`y` is in {numref}`fig-sum`.\n")
+    assert pages_run(run(book.root, "build", "--page", "c3")) == ["c3"]
+    draft = book.root / "_build/draft/_build/html"
+    assert "5 is in Figure 1" in text_of(draft, "c3")
+    assert "Twice ?." in text_of(draft, "c2")
+    assert "First 1234" in text_of(draft, "c1")
+    assert contents(book.site) == good
+
+
+def test_plain_jupyter_book_builds_with_the_first_releases_settings(book, monkeypatch):
+    edit(book.root / "_config.yml", "execute:\n", "execute:\n  execute_notebooks: inline\n")
+    (book.root / "book/c1.md").unlink()
+    write_page(book.root, "c2", cell("from outside import x") + "\nIt is {eval}`x`.\n")
     command = [sys.executable, "-c", "from jupyter_book.cli.main import main; main()", "build", "."]
 
     def build(module):
-        (small.root / "book" / "outside.py").write_text(module)
-        return subprocess.run(command, cwd=small.root, capture_output=True).returncode
+        (book.root / "book" / "outside.py").write_text(module)
+        return subprocess.run(command, cwd=book.root, capture_output=True).returncode
 
-    built = small.site / "book" / "c.html"
-    assert build("x = 1234") == 0
-    assert "mybinder" not in built.read_text("utf-8")
+    page = book.site / "book" / "c2.html"
+    assert "mybinder" not in page.read_text("utf-8")
     monkeypatch.setenv("RELUPOLY_REPOSITORY", "git@github.com:owner/name.git")
     assert build("x = 567890") == 0
-    assert "567890" in built.read_text("utf-8")
-    assert "gh/owner/name/HEAD?urlpath=lab%2Ftree%2Fbook%2Fc.md" in built.read_text("utf-8")
+    assert "It is 567890" in text_of(book.site, "c2")
+    assert "gh/owner/name/HEAD?urlpath=lab%2Ftree%2Fbook%2Fc2.md" in page.read_text("utf-8")
+    good = contents(book.site)
+    assert STAMP not in good
     assert build("y = 0") != 0
+    assert contents(book.site) == good
 
 
-def test_build_is_skipped_until_a_page_or_the_library_changes(small, tmp_path, monkeypatch):
-    library, builds = tmp_path / "library", []
-    library.mkdir()
-    small.site.mkdir(parents=True)
-    monkeypatch.setattr(book_module, "_LIBRARY", library)
-    monkeypatch.setattr(Book, "_run_jupyter_book", lambda *_, **__: builds.append(1))
-    for count, changed in enumerate([small.root / "book" / "index.md", library / "a.py"], start=1):
-        changed.write_text("changed")
-        small.build()
-        small.build()
-        assert len(builds) == count
+def test_watching_server_outlives_a_fault_and_shows_the_edit(book):
+    with start(book.root, "serve", "--watch", "--port", "0") as server:
+        try:
+            address = re.search(r"http\S+", server.stdout.readline())[0] + "book/c2.html"
+            assert server.stdout.readline().startswith("Built")
+            (book.root / "book/c3.MD").write_text("# Loud\n")
+            assert server.stdout.readline().startswith("Not built")
+            assert b"is small" in urlopen(address).read()
+            edit(book.root / "book/c2.md", "is small", "is tiny")
+            (book.root / "book/c3.MD").unlink()
+            next(line for line in server.stdout if line.startswith("Built"))
+            assert b"is tiny" in urlopen(address).read()
+        finally:
+            server.terminate()
+        assert "c3.MD would be left out" in server.stderr.read()

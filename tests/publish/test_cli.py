@@ -1,7 +1,7 @@
 import pytest
 
 from pages import BOOK
-from relupoly.publish import cli
+from relupoly.publish import cli, server
 
 
 def test_outside_a_book(tmp_path, monkeypatch, capsys):
@@ -35,16 +35,18 @@ def test_page_must_be_named_without_doubt(text, message, monkeypatch, capsys):
 
 def test_busy_port_is_an_error_only_if_it_was_asked_for(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(BOOK.root)
-    with cli.local_server(tmp_path, 0) as busy:
+    with server.local_server(tmp_path, 0) as busy:
         assert cli.main(["serve", "--port", str(busy.server_port)]) == 1
         assert f"cannot listen on port {busy.server_port}" in capsys.readouterr().err
-        monkeypatch.setattr(cli, "_USUAL_PORT", busy.server_port)
-        with cli.local_server(tmp_path, None) as other:
+        monkeypatch.setattr(server, "USUAL_PORT", busy.server_port)
+        with server.local_server(tmp_path, None) as other:
             assert other.server_address[0] == "127.0.0.1"
             assert other.server_port != busy.server_port
 
 
-@pytest.mark.parametrize("arguments", [["serve", "--port", "99999"], ["build", "--what"], []])
+@pytest.mark.parametrize(
+    "arguments", [["serve", "--port", "99999"], ["build", "--what"], ["build", "--jobs", "0"], []]
+)
 def test_bad_arguments_are_refused(arguments):
     with pytest.raises(SystemExit, match="2"):
         cli.main(arguments)

@@ -1,3 +1,4 @@
+import json
 import os
 import subprocess
 import sys
@@ -11,7 +12,7 @@ from relupoly.publish.copy import copy_book
 
 
 def write(folder, **files):
-    folder.mkdir(exist_ok=True)
+    folder.mkdir(parents=True, exist_ok=True)
     for name, text in files.items():
         (folder / name).write_text(text)
 
@@ -31,13 +32,46 @@ def test_upgrade_updates_only_what_the_reader_left_alone(tmp_path):
         assert read(copy) == dict(edited="mine", clash="mine", untouched=version, new=version)
 
 
-def test_damaged_record_loses_no_edit(tmp_path):
+def test_renamed_page_goes_unless_it_was_edited(tmp_path, capsys):
+    old, new, copy = tmp_path / "old", tmp_path / "new", tmp_path / "copy"
+    write(old / "book", plain="1\n", edited="1\n", resaved="1\n", deleted="1\n")
+    write(new / "book", renamed="2\n")
+    copy_book(copy, old)
+    write(copy / "book", edited="mine", notes="mine")
+    (copy / "book" / "resaved").write_bytes(b"\xef\xbb\xbf1\r\n")
+    (copy / "book" / "deleted").unlink()
+    for _ in range(2):
+        copy_book(copy, new)
+        assert read(copy / "book") == dict(edited="mine", notes="mine", renamed="2\n")
+        (remark,) = capsys.readouterr().err.splitlines()[1:]
+        assert "book/edited has your edits" in remark
+
+
+@pytest.mark.parametrize("damage", ["", "[3", "[]", "null", '{"book/same": 3}'])
+def test_lost_record_is_rebuilt_from_the_files_that_equal_ours(damage, tmp_path, capsys):
     original, copy = tmp_path / "original", tmp_path / "copy"
-    write(original, page="1")
+    write(original / "book", same="1", edited="1")
     copy_book(copy, original)
-    write(copy, **{"page": "mine", ".relupoly-copy.json": "[3"})
+    write(copy / "book", edited="mine", unknown="old")
+    write(copy, **{".relupoly-copy.json": damage})
     copy_book(copy, original)
-    assert read(copy) == {"page": "mine"}
+    named = [line.split()[0] for line in capsys.readouterr().err.splitlines()[1:]]
+    assert named == ["book/edited", "book/unknown"]
+    write(original / "book", same="2", edited="2")
+    copy_book(copy, original)
+    assert read(copy / "book") == dict(same="2", edited="mine", unknown="old")
+
+
+def test_record_of_format_1_is_read_and_deletes_nothing_outside_the_copy(tmp_path):
+    one = "6b86b273ff34fce19d6b804eff5a3f5747ada4eaa22f1d49c01e52ddb7875b4b"  # SHA-256 of "1"
+    original, copy = tmp_path / "original", tmp_path / "copy"
+    write(original / "book", page="2")
+    write(copy / "book", page="1")
+    write(copy, **{".relupoly-copy.json": json.dumps({"book/page": one, "../thesis": one})})
+    write(tmp_path, thesis="1")
+    copy_book(copy, original)
+    assert read(copy / "book") == {"page": "2"}
+    assert (tmp_path / "thesis").exists()
 
 
 def test_someone_elses_folder_is_left_alone(tmp_path):

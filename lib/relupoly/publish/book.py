@@ -1,20 +1,27 @@
 """A book's folder, and building it."""
 
-import hashlib
-import os
+import gc
 import shutil
 import subprocess
-import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
-from importlib import metadata
 from pathlib import Path
 
+from relupoly.publish import fingerprints
+from relupoly.publish.fingerprints import source_files
 from relupoly.publish.repository import Repository, find_repository
 
-PAGES_VARIABLE = "RELUPOLY_RUN_PAGES"
+STAMP = ".relupoly-fingerprint"
 
-_LIBRARY = Path(__file__).parents[1]
+# With all that these depend on. Test tools and JupyterLab change nothing in a site.
+_PACKAGES = (
+    "relupoly",
+    "jupyter-book",
+    "sphinx-proof",
+    "sphinx-exercise",
+    "sphinx-mathjax-offline",
+    "jupytext",
+)
 
 _PDF_TOOLS = ("xelatex", "latexmk", "rsvg-convert")
 _PDF_ADVICE = (
@@ -27,14 +34,16 @@ class BookError(Exception):
     """Something that the user can mend, said in a sentence."""
 
 
-def source_files(folder: Path) -> list[Path]:
-    """Every file under a folder, apart from hidden ones and caches."""
-    return sorted(
-        path
-        for path in folder.rglob("*")
-        if path.is_file()
-        and not any(p.startswith((".", "__pycache__")) for p in path.relative_to(folder).parts)
-    )
+def _swap(new: Path, target: Path, aside: Path) -> None:
+    """Put a folder in place of another, which comes back if that is interrupted."""
+    target.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        if target.exists():
+            target.rename(aside)
+        new.rename(target)
+    finally:
+        if aside.exists() and not target.exists():
+            aside.rename(target)
 
 
 @dataclass(frozen=True)
@@ -82,56 +91,95 @@ class Book:
         except ValueError as error:
             raise BookError(str(error)) from None
 
+    def sources_digest(self) -> str:
+        """Changes whenever a page, a setting or the library does."""
+        settings = filter(Path.exists, [self.root / "_config.yml", self.root / "_toc.yml"])
+        return fingerprints.digest(
+            fingerprints.files_digest(self.root, [*settings, *source_files(self.root / "book")]),
+            fingerprints.files_digest(fingerprints.LIBRARY, fingerprints.library_files()),
+        )
+
     def fingerprint(self) -> str:
-        """Changes whenever a page, a setting, the library or an installed version does."""
-        versions = sorted({f"{each.name} {each.version}" for each in metadata.distributions()})
-        digest = hashlib.sha256(repr([versions, self._repository()]).encode())
-        settings = [self.root / "_config.yml", self.root / "_toc.yml"]
-        for path in [*settings, *source_files(self.root / "book"), *source_files(_LIBRARY)]:
-            digest.update(os.fsencode(path) + (path.read_bytes() if path.exists() else b""))
-        return digest.hexdigest()
+        """Changes whenever the site could: with its sources, its tools or its repository."""
+        tools = fingerprints.versions(_PACKAGES)
+        return fingerprints.digest(self.sources_digest(), tools, self._repository())
 
-    def build(self, *, force: bool = False) -> Path:
-        """Build every page afresh, unless nothing has changed, and return the site's folder."""
-        site, stamp = self.site, self.root / "_build" / "fingerprint"
-        fingerprint = self.fingerprint()
-        if force or not (site.is_dir() and stamp.is_file() and stamp.read_text() == fingerprint):
-            stamp.unlink(missing_ok=True)
-            self._run_jupyter_book(self.root, pages=())
-            stamp.write_text(fingerprint)
-        return site
+    def build(self, *, force: bool = False, jobs: int = 0) -> Path:
+        """Bring the site up to date, running every page if forced, and return its folder."""
+        return self._build(self.site, "html", (), force, jobs)
 
-    def build_draft(self, pages: Sequence[str]) -> Path:
-        """Build a site in which only these pages have their code run, and return its folder."""
-        output = self.root / "_build" / "draft"
-        self._run_jupyter_book(output, pages)
-        return output / "_build" / "html"
+    def build_draft(self, pages: Sequence[str], *, force: bool = False, jobs: int = 0) -> Path:
+        """Build a site for which no pages but these are run, and return its folder."""
+        return self._build(self.root / "_build/draft/_build/html", "html", pages, force, jobs)
 
-    def build_pdf(self, pages: Sequence[str] = ()) -> Path:
-        """Typeset the book, running every page or only those given, and return the PDF's path."""
+    def build_latex(self, pages: Sequence[str] = (), *, jobs: int = 0) -> Path:
+        """Write the book for TeX, running no pages but these if any are given."""
+        return self._build(self.root / "_build/print/_build/latex", "latex", pages, False, jobs)
+
+    def build_pdf(self, pages: Sequence[str] = (), *, jobs: int = 0) -> Path:
+        """Typeset what `build_latex` writes, and return the PDF's path."""
+        from relupoly.publish.lock import building
+
         if missing := [tool for tool in _PDF_TOOLS if not shutil.which(tool)]:
             raise BookError(f"the PDF needs {', '.join(missing)}. {_PDF_ADVICE}")
-        output = self.root / "_build" / "print"
-        self._run_jupyter_book(output, pages, builder="latex")
-        folder = output / "_build" / "latex"
         command = ["latexmk", "-pdf", "-dvi-", "-ps-", "-interaction=nonstopmode", "-halt-on-error"]
-        run = subprocess.run([*command, "book.tex"], cwd=folder, capture_output=True)
-        log = folder / "book.log"
-        lines = log.read_text("utf-8", errors="replace").splitlines() if log.exists() else []
-        # TeX only remarks on a character that its font lacks, and prints nothing in its place.
-        faults = sorted({line for line in lines if line.startswith(("!", "Missing character"))})
-        if run.returncode or faults:
-            raise BookError("\n".join([f"TeX failed; see {log}", *faults, _PDF_ADVICE]))
-        return Path(shutil.copyfile(folder / "book.pdf", self.root / "_build" / "book.pdf"))
+        with building(self.root):
+            folder = self.build_latex(pages, jobs=jobs)
+            # With -g it tries again after a failure, which a new TeX package may have mended.
+            run = subprocess.run([*command, "-g", "book.tex"], cwd=folder, capture_output=True)
+            log = folder / "book.log"
+            lines = log.read_text("utf-8", errors="replace").splitlines() if log.exists() else []
+            # TeX only remarks on a character that its font lacks, and prints nothing in its place.
+            faults = sorted({each for each in lines if each.startswith(("!", "Missing character"))})
+            if run.returncode or faults:
+                raise BookError("\n".join([f"TeX failed; see {log}", *faults, _PDF_ADVICE]))
+            return Path(shutil.copyfile(folder / "book.pdf", self.root / "_build" / "book.pdf"))
 
-    def _run_jupyter_book(self, output: Path, pages: Sequence[str], builder: str = "html") -> None:
-        for stale in (builder, ".doctrees", "jupyter_execute"):
-            shutil.rmtree(output / "_build" / stale, ignore_errors=True)
-        program = [sys.executable, "-c", "from jupyter_book.cli.main import main; main()"]
-        arguments = ["build", str(self.root), "--path-output", str(output), "--quiet"]
-        arguments += ["--builder", builder]
-        environment = os.environ | {PAGES_VARIABLE: os.pathsep.join(pages)}
-        # Its standard output is advice on other ways to publish; faults go to standard error.
-        run = subprocess.run([*program, *arguments], env=environment, stdout=subprocess.DEVNULL)
-        if run.returncode:
-            raise BookError("the build failed; the cause is above")
+    def _build(
+        self, target: Path, builder: str, pages: Sequence[str], force: bool, jobs: int
+    ) -> Path:
+        """Build beside the target, which is replaced only by a whole and faultless result."""
+        from relupoly.publish.lock import building
+
+        staging, stamp = self.root / "_build" / "staging", target / STAMP
+        try:
+            with building(self.root):
+                fingerprint = fingerprints.digest(self.fingerprint(), sorted(pages)).encode()
+                if force or not (stamp.is_file() and stamp.read_bytes() == fingerprint):
+                    shutil.rmtree(staging, ignore_errors=True)
+                    self._run_sphinx(staging / builder, pages=list(pages), force=force, jobs=jobs)
+                    (staging / builder / STAMP).write_bytes(fingerprint)
+                    _swap(staging / builder, target, staging / "replaced")
+                    shutil.rmtree(staging, ignore_errors=True)
+        except OSError as error:
+            raise BookError(f"cannot build in {self.root}: {error}") from None
+        return target
+
+    def _run_sphinx(self, output: Path, **options: object) -> None:
+        """In this process, since a child would go on writing after its parent was killed."""
+        import yaml
+
+        settings = {f"relupoly_{name}": value for name, value in options.items()}
+        settings["external_toc_path"] = (self.root / "_toc.yml").as_posix()
+        settings["latex_individualpages"] = False
+        gc.disable()  # Sphinx keeps most of what it makes, and searching it takes much of its time
+        try:
+            from jupyter_book.sphinx import build_sphinx
+
+            result = build_sphinx(
+                self.root,
+                output,
+                builder=output.name,
+                path_config=self.root / "_config.yml",
+                noconfig=True,
+                confoverrides=settings,
+                quiet=True,
+            )
+        except yaml.YAMLError as error:
+            raise BookError(f"_config.yml cannot be read: {error}") from None
+        finally:
+            gc.enable()
+        if isinstance(result, KeyboardInterrupt):
+            raise result
+        if result:
+            raise BookError("the build failed; the cause is above. What was built before is kept")

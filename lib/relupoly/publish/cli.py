@@ -1,41 +1,21 @@
 """The `relupoly` command."""
 
 import argparse
-import errno
 import os
 import sys
+import threading
 from collections.abc import Sequence
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
 
 from relupoly.publish.book import Book, BookError
 from relupoly.publish.copy import PACKAGED_BOOK, copy_book, is_copy
+from relupoly.publish.server import USUAL_PORT, local_server, rebuild_on_change
 
-_USUAL_PORT = 8000
 _USUAL_FOLDER = "relupoly-book"
 
-
-class _Handler(SimpleHTTPRequestHandler):
-    def log_message(self, format: str, *args: Any) -> None:
-        pass
-
-    def end_headers(self) -> None:
-        self.send_header("Cache-Control", "no-cache")  # so that a reload shows a new build
-        super().end_headers()
-
-
-def local_server(site: Path, port: int | None) -> ThreadingHTTPServer:
-    """A server of this folder on loopback. With no port given, the usual one or else a free one."""
-    handler = partial(_Handler, directory=str(site))
-    try:
-        return ThreadingHTTPServer(("127.0.0.1", _USUAL_PORT if port is None else port), handler)
-    except OSError as error:
-        if port is None and error.errno == errno.EADDRINUSE:
-            return local_server(site, 0)
-        raise BookError(f"cannot listen on port {port}: {error.strerror}") from None
+_FOR_BUILDING = ("jupyter_book", "jupytext", "sphinx_proof", "sphinx_exercise", "filelock")
+_FOR_LAB = ("jupyterlab", "jupytext")
 
 
 def _require(*modules: str) -> None:
@@ -61,22 +41,27 @@ def _find_book(folder: Path | None) -> Book:
 def _build(book: Book, options: argparse.Namespace) -> None:
     if options.page:
         pages = [book.find_page(text) for text in options.page]
-        site = book.build_draft(pages)
+        site = book.build_draft(pages, force=options.force, jobs=options.jobs)
     else:
-        pages, site = ["index"], book.build(force=options.force)
+        pages, site = ["index"], book.build(force=options.force, jobs=options.jobs)
     for page in pages:
         print((site / f"{page}.html").as_uri())
 
 
 def _pdf(book: Book, options: argparse.Namespace) -> None:
-    print(book.build_pdf([book.find_page(text) for text in options.page or ()]))
+    pages = [book.find_page(text) for text in options.page or ()]
+    print(book.build_pdf(pages, jobs=options.jobs))
 
 
 def _serve(book: Book, options: argparse.Namespace) -> None:
     # The port is taken first, so that a busy one is reported before a long build.
     with local_server(book.site, options.port) as server:
-        book.build()
+        if not options.watch:
+            book.build(jobs=options.jobs)
         print(f"The book is at http://127.0.0.1:{server.server_port}/ (Ctrl+C stops)", flush=True)
+        if options.watch:
+            threading.Thread(target=server.serve_forever, daemon=True).start()
+            rebuild_on_change(book, options.jobs)
         server.serve_forever()
 
 
@@ -96,14 +81,22 @@ def _port(text: str) -> int:
     return int(text)
 
 
+def _jobs(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"must be a whole number from 1 up, got {text!r}")
+    return int(text)
+
+
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="relupoly",
         description="Build, serve or run the book ReLU networks versus polynomials.",
     )
     commands = parser.add_subparsers(required=True, metavar="command")
-    build = commands.add_parser("build", help="build the HTML, if anything has changed")
-    build.add_argument("--force", action="store_true", help="build even if nothing has changed")
+    build = commands.add_parser("build", help="build the HTML, running the pages that changed")
+    build.add_argument(
+        "--force", action="store_true", help="run pages even if they have not changed"
+    )
     build.set_defaults(run=_build)
     pdf = commands.add_parser("pdf", help="typeset the book as _build/book.pdf")
     pdf.set_defaults(run=_pdf)
@@ -115,8 +108,17 @@ def _parser() -> argparse.ArgumentParser:
             help="make a draft, running only the page whose path contains TEXT; may be repeated",
         )
     serve = commands.add_parser("serve", help="build, then serve the HTML on this computer")
-    serve.add_argument("--port", type=_port, help=f"by default {_USUAL_PORT}, or else a free one")
+    serve.add_argument("--port", type=_port, help=f"by default {USUAL_PORT}, or else a free one")
+    serve.add_argument("--watch", action="store_true", help="build again whenever a file changes")
     serve.set_defaults(run=_serve)
+    for command in (build, pdf, serve):
+        command.add_argument(
+            "--jobs",
+            type=_jobs,
+            default=0,
+            metavar="N",
+            help="run N pages at once: by default one for each core, up to four",
+        )
     lab = commands.add_parser("lab", help="open the chapters in JupyterLab, passing options on")
     lab.set_defaults(run=_lab)
     for command in (build, pdf, serve, lab):
@@ -136,7 +138,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         parser.error(f"unrecognised arguments: {' '.join(others)}")
     options.for_jupyter = others
     try:
-        _require("jupyter_book", "jupyterlab", "jupytext", "sphinx_proof", "sphinx_exercise")
+        _require(*(_FOR_LAB if options.run is _lab else _FOR_BUILDING))
         options.run(_find_book(options.folder), options)
     except BookError as error:
         print(f"relupoly: {error}", file=sys.stderr)
@@ -144,3 +146,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return 130
     return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

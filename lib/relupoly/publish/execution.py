@@ -1,79 +1,133 @@
-"""How a build runs the chapters: afresh, with no widgets, and failing on any fault."""
+"""Sphinx runs no code. The pages are run into the record first, and typeset from it."""
 
-import os
-import re
+import copy
 import sys
-import time
+from collections import defaultdict, deque
+from pathlib import Path
 from typing import Any
 
+import nbformat
 from docutils import nodes
-from myst_nb.core.execute import inline
+from myst_nb.core.variables import VariableOutput, render_variable_outputs
+from myst_nb.ext.utils import RoleBase
 from sphinx.application import Sphinx
+from sphinx.config import Config
 from sphinx.environment import BuildEnvironment
-from sphinx.util import logging
+from sphinx.errors import SphinxError
 
-from relupoly.explore.assets import BUILD_VARIABLE
-from relupoly.publish.book import PAGES_VARIABLE
+from relupoly.publish.fingerprints import source_files
+from relupoly.publish.running.page import Page, PageError
+from relupoly.publish.running.record import Record
+from relupoly.publish.running.schedule import run_pages
 
-logger = logging.getLogger(__name__)
-
-_FRONT_MATTER = re.compile(r"\A---\n.*?^---\n", re.DOTALL | re.MULTILINE)
-_CELL = re.compile(r"^(`{3,})\{code-cell\}.*?^\1$", re.DOTALL | re.MULTILINE)
-_EVAL = re.compile(r"\{eval\}`[^`]*`")
-_REMOVED = re.compile(r"^(:?tags: \[.*)remove-cell", re.MULTILINE)
+_LANGUAGE = {"name": "python", "pygments_lexer": "ipython3"}
 
 
-class _EncryptedClient(inline.ModifiedNotebookClient):
-    """Without encryption, every kernel prints a warning as it starts."""
+class _PagesFailed(SphinxError):
+    category = "The book cannot be built"
 
-    def create_kernel_manager(self) -> Any:
-        manager: Any = super().create_kernel_manager()
-        manager.transport_encryption = "auto"
-        return manager
+
+def _text_output(text: str) -> dict[str, Any]:
+    return {"output_type": "display_data", "data": {"text/plain": text}, "metadata": {}}
+
+
+def _stand_ins(page: Page) -> list[list[dict[str, Any]]]:
+    """For a page that a draft does not run. Its figures keep their numbers and labels."""
+    return [[_text_output("?" if step.cell is None else "Not run")] for step in page.steps]
+
+
+def _refuse_unseen_pages(root: Path) -> None:
+    for path in source_files(root / "book"):
+        if path.suffix.lower() == ".md" != path.suffix:
+            raise PageError(f"{path.relative_to(root)} would be left out: end its name in .md")
+
+
+class _Outputs:
+    """Runs what the record lacks, and hands myst-nb each page as a notebook with its outputs."""
+
+    def __init__(self) -> None:
+        self._pages: dict[str, tuple[Page, list[list[dict[str, Any]]]]] = {}
+
+    def run(self, app: Sphinx, env: BuildEnvironment, _: list[str]) -> None:
+        root, config = Path(app.srcdir), app.config
+        paths = {name: Path(env.doc2path(name)) for name in sorted(env.found_docs)}
+        pages = {name: Page(root, path) for name, path in paths.items() if path.suffix != ".rst"}
+        record = Record(root)
+        timeout = config.nb_execution_timeout if config.nb_execution_timeout > 0 else None
+        try:
+            _refuse_unseen_pages(root)
+            chosen = [
+                page
+                for name, page in pages.items()
+                if page.steps and name in (config.relupoly_pages or pages)
+            ]
+            stale = [page for page in chosen if config.relupoly_force or not record.find(page)]
+            run_pages(stale, record, config.relupoly_jobs, timeout)
+        except PageError as error:
+            raise _PagesFailed(str(error)) from None
+        if not config.relupoly_pages:
+            record.keep_only(chosen)
+        for name, page in pages.items():
+            run = record.find(page)
+            self._pages[name] = page, run.outputs if run else _stand_ins(page)
+        print(f"Typesetting {len(paths)} pages", file=sys.stderr)
+
+    def fill(self, app: Sphinx, name: str, source: list[str]) -> None:
+        if name not in self._pages:
+            return
+        page, outputs = self._pages[name]
+        notebook = copy.deepcopy(page.notebook)
+        notebook.metadata.language_info = _LANGUAGE
+        values = app.env.temp_data["relupoly_values"] = defaultdict(deque)
+        for step, shown in zip(page.steps, outputs, strict=True):
+            if step.cell is None:
+                values[step.code].append(shown)
+            else:
+                notebook.cells[step.cell].outputs = nbformat.from_dict(shown)
+        source[0] = nbformat.v4.writes(notebook)
+
+
+class _RecordedValue(RoleBase):
+    """The `eval` role."""
+
+    def run(self) -> tuple[list[nodes.Node], list[nodes.system_message]]:
+        values = self.document.settings.env.temp_data.get("relupoly_values", {}).get(self.text)
+        if not values:
+            message = f"the expression {self.text} stands where the build does not look for one"
+            return [], [self.inliner.reporter.warning(message, line=self.line)]
+        # The last one stays, because some directives parse their title twice.
+        outputs = values.popleft() if len(values) > 1 else values[0]
+        renderer, metadata = self.document["nb_renderer"], {"strip_text_quotes": True}
+        shown = [
+            VariableOutput(output["data"], metadata, renderer, "eval", index)
+            for index, output in enumerate(outputs)
+            if "data" in output
+        ]
+        return render_variable_outputs(
+            shown, self.document, self.line, self.source, inline=True
+        ), []
+
+
+def _configure(app: Sphinx, config: Config) -> None:
+    # Here and not in _config.yml, which in a reader's copy may be an older one.
+    config.nb_execution_mode = "off"
+    config.nb_custom_formats = {".md": ("nbformat.v4.reads", {}, False)}
 
 
 def _every_page(app: Sphinx, env: BuildEnvironment, *_: Any) -> list[str]:
-    """A page depends on all of the library, and a cached page would not repeat its warnings."""
+    """A page that was not read again would keep its old outputs, and not repeat its warnings."""
     return sorted(env.found_docs)
-
-
-def _stand_in(cell: re.Match[str]) -> str:
-    """In place of a cell that is not run, something for references to its figure to point at."""
-    name = re.search(r"^    name: (\S+)$", cell[0], re.MULTILINE)
-    return f"```{{code-block}} text\n:name: {name[1]}\n:caption: Not run\n\n?\n```" if name else ""
-
-
-def _start_page(app: Sphinx, page: str, source: list[str]) -> None:
-    app.env.temp_data["started"] = time.perf_counter()
-    # myst-nb would put a removed cell off until the next cell is run, and skip it if it is last.
-    source[0] = _REMOVED.sub(r"\1remove-input, remove-output", source[0])
-    chosen = os.environ.get(PAGES_VARIABLE)
-    if chosen and page not in chosen.split(os.pathsep) and _FRONT_MATTER.match(source[0]):
-        # A draft keeps the prose of other pages, for their numbers and labels.
-        source[0] = _EVAL.sub("?", _CELL.sub(_stand_in, _FRONT_MATTER.sub("", source[0])))
-        del app.env.temp_data["started"]
-
-
-def _finish_page(app: Sphinx, doctree: nodes.document) -> None:
-    # IPython reports an error raised while displaying a result, but counts the cell as a success.
-    for block in doctree.findall(nodes.literal_block):
-        if "traceback" in block["classes"]:
-            message = re.sub(r"\x1b\[[\d;]*m", "", block.astext()).rpartition("\n\n")[2]
-            logger.warning("a cell's result could not be shown: %s", message, location=block)
-        elif "stderr" in block["classes"]:
-            logger.warning("a cell wrote to standard error: %s", block.astext(), location=block)
-    if started := app.env.temp_data.get("started"):
-        print(f"{time.perf_counter() - started:6.1f} s  {app.env.docname}", file=sys.stderr)
 
 
 def connect(app: Sphinx) -> None:
     """Register these rules."""
-    # Kernels inherit the environment. A progress bar would count as a warning.
-    os.environ.update({BUILD_VARIABLE: "1", "TQDM_DISABLE": "1"})
-    # The number of threads changes how sums are rounded, and training magnifies that.
-    os.environ["OPENBLAS_NUM_THREADS"] = "1"
-    vars(inline)["ModifiedNotebookClient"] = _EncryptedClient
+    app.add_config_value("relupoly_pages", [], "")
+    app.add_config_value("relupoly_force", False, "")
+    app.add_config_value("relupoly_jobs", 0, "")
     app.keep_going = True  # as -W --keep-going does: report every warning, then fail
+    outputs = _Outputs()
+    app.connect("config-inited", _configure)
     app.connect("env-get-outdated", _every_page)
-    app.connect("source-read", _start_page)
-    app.connect("doctree-read", _finish_page)
+    app.connect("env-before-read-docs", outputs.run)
+    app.connect("source-read", outputs.fill)
+    app.add_role("eval", _RecordedValue(), override=True)

@@ -3,11 +3,11 @@
 from sphinx.application import Sphinx
 from sphinx.util.typing import ExtensionMetadata
 
-from relupoly.publish import execution, latex, notebooks, site
+from relupoly.publish import execution, latex, lock, notebooks, site
 
 
 def setup(app: Sphinx) -> ExtensionMetadata:
     """Sphinx's entry point."""
-    for module in (execution, site, notebooks, latex):
+    for module in (lock, execution, site, notebooks, latex):
         module.connect(app)
     return {"parallel_read_safe": False, "parallel_write_safe": False}

@@ -12,7 +12,7 @@ from relupoly.publish.repository import Repository, find_repository
 
 def _write_notebook(source: Path, target: Path) -> None:
     """From the source, since the build's own copy holds explorers that only a page can move."""
-    notebook = jupytext.read(source)
+    notebook = jupytext.reads(source.read_text(encoding="utf-8-sig"), source.suffix)
     notebook.metadata.pop("jupytext", None)
     for number, cell in enumerate(notebook.cells):
         cell.id = f"cell-{number}"  # not random, so that two builds agree

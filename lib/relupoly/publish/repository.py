@@ -44,7 +44,8 @@ def _parse(address: str, branch: str) -> Repository | None:
 
 def _git(root: Path, *arguments: str) -> str:
     try:
-        run = subprocess.run(["git", "-C", root, *arguments], capture_output=True, text=True)
+        command = ["git", "-C", str(root), *arguments]
+        run = subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace")
     except OSError:
         return ""
     return "" if run.returncode else run.stdout.strip()

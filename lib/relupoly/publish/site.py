@@ -11,6 +11,7 @@ from sphinx.application import Sphinx
 from sphinx.config import Config
 
 from relupoly.explore import assets
+from relupoly.publish.book import STAMP
 
 _MATHJAX_FILES = ("tex-chtml-full.js", "output/chtml/fonts/woff-v2")
 
@@ -25,7 +26,9 @@ def _use_local_mathjax(app: Sphinx, config: Config) -> None:
     config.mathjax_path = f"mathjax/{_MATHJAX_FILES[0]}"
 
 
-def _write_assets(app: Sphinx) -> None:
+def _write_assets(app: Sphinx, _: Any) -> None:
+    """Once the pages have run, since plain `jupyter-book build` writes into the last good site."""
+    Path(app.outdir, STAMP).unlink(missing_ok=True)
     if app.builder.format != "html":
         return
     static = Path(app.outdir) / "_static"
@@ -61,6 +64,8 @@ def _keep_punctuation_with_maths(app: Sphinx, doctree: nodes.document, page: str
 
 
 def _mend_pages(app: Sphinx, error: Exception | None) -> None:
+    if error:
+        return
     for page in Path(app.outdir).rglob("*.html"):
         text = _FONTAWESOME_EXTRAS.sub("", page.read_text("utf-8"))
         # Screen readers no longer take this role for an item of its list.
@@ -70,7 +75,7 @@ def _mend_pages(app: Sphinx, error: Exception | None) -> None:
 def connect(app: Sphinx) -> None:
     """Register these rules."""
     app.connect("config-inited", _use_local_mathjax)
-    app.connect("builder-inited", _write_assets)
+    app.connect("env-updated", _write_assets)
     app.connect("doctree-resolved", _keep_punctuation_with_maths)
     app.connect("html-page-context", _choose_scripts, priority=900)
     app.connect("build-finished", _mend_pages)

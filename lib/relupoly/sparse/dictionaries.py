@@ -2,7 +2,6 @@
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.stats import ortho_group
 
 from relupoly import _checks as check
 from relupoly._checks import Floats, Seed
@@ -39,6 +38,8 @@ def orthogonal_dictionary(n: int, rng: Seed = None) -> Floats:
     array([[1., 0.],
            [0., 1.]])
     """
+    from scipy.stats import ortho_group  # it would double the time to import the library
+
     n = check.integer("n", n, low=1)
     check.fits("n * n", n * n)
     return ortho_group.rvs(n, random_state=check.generator(rng)).reshape(n, n)

@@ -1,0 +1,96 @@
+"""A page's source, as a notebook and as the list of what has to be run."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import nbformat
+from markdown_it.renderer import RendererHTML
+from myst_nb.core.read import MystMetadataParsingError, read_myst_markdown_notebook
+from myst_parser.config.main import MdParserConfig
+from myst_parser.parsers.mdit import create_md_parser
+
+_SYNTAX = MdParserConfig(enable_extensions={"colon_fence", "dollarmath"})
+_PARSER = create_md_parser(_SYNTAX, RendererHTML)
+_LITERAL_DIRECTIVES = ("{code}", "{code-block}", "{raw}", "{math}")
+
+
+class PageError(Exception):
+    """A page cannot be read or run. The message starts with its file."""
+
+
+@dataclass(frozen=True)
+class Step:
+    """A code cell, or else an expression whose value the text shows."""
+
+    code: str
+    line: int
+    cell: int | None = None
+
+
+def _expressions(text: str, first_line: int) -> Iterator[Step]:
+    if "{eval}" not in text:
+        return
+    for token in _PARSER.parse(text):
+        line = first_line + (token.map[0] if token.map else 0)
+        if token.info.startswith("{") and not token.info.startswith(_LITERAL_DIRECTIVES):
+            title = token.info.partition("}")[2].strip()
+            yield from _expressions(f"{title}\n{token.content}", line)
+        for child in token.children or ():
+            line += child.type == "softbreak"
+            if child.type == "myst_role" and child.meta["name"] == "eval":
+                yield Step(child.content, line)
+
+
+@dataclass(frozen=True)
+class Page:
+    """A .md or .ipynb file in the book's folder."""
+
+    root: Path
+    path: Path
+
+    @property
+    def file(self) -> str:
+        """The path from the root."""
+        return self.path.relative_to(self.root).as_posix()
+
+    @cached_property
+    def _text(self) -> str:
+        try:
+            return self.path.read_text(encoding="utf-8-sig")
+        except UnicodeDecodeError:
+            raise PageError(f"{self.file} is not in UTF-8: save it with that encoding") from None
+
+    @cached_property
+    def notebook(self) -> nbformat.NotebookNode:
+        """The cells. For a .md file, `source_map` in the metadata says where each one starts."""
+        try:
+            if self.path.suffix == ".ipynb":
+                return nbformat.reads(self._text, as_version=4)
+            text = self._text if self._text.strip() else "+++"  # the reader needs one token
+            return read_myst_markdown_notebook(text, _SYNTAX, add_source_map=True, path=self.path)
+        except (MystMetadataParsingError, ValueError) as error:
+            raise PageError(f"{self.file} cannot be read as a notebook: {error}") from None
+
+    def _first_line(self, index: int) -> int:
+        """Where a cell's own text starts, after any fence and options."""
+        starts = self.notebook.metadata.get("source_map")
+        opening = self.notebook.cells[index].source.lstrip("\n").partition("\n")[0]
+        lines = self._text.splitlines()
+        later = range(starts[index], len(lines)) if starts else ()
+        return next((number + 1 for number in later if lines[number] == opening), 1)
+
+    @cached_property
+    def steps(self) -> list[Step]:
+        """In the order of the page. A caption's expressions come after its cell."""
+        steps: list[Step] = []
+        for index, cell in enumerate(self.notebook.cells):
+            line = self._first_line(index)
+            if cell.cell_type == "markdown":
+                steps += _expressions(cell.source, line)
+            elif cell.cell_type == "code" and cell.source.strip():
+                steps.append(Step(cell.source.lstrip("\n"), line, index))
+                caption = cell.metadata.get("mystnb", {}).get("figure", {}).get("caption", "")
+                steps += _expressions(caption, line)
+        return steps
