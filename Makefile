@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 
 .DEFAULT_GOAL := help
-.PHONY: help serve html pdf lab chapter check test lint bench
+.PHONY: help serve html pdf lab chapter check test sweep lint bench
 
 help: ## list these commands
 	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "make %-8s %s\n", $$1, $$2 }' Makefile
@@ -32,6 +32,9 @@ lint: .venv/test ## check style and types
 
 test: lint html ## lint, build the book and run every test
 	$(BIN)/pytest --numprocesses 2 --dist worksteal
+
+sweep: .venv/test ## run the notebooks with each parameter changed (CH=02 is optional)
+	$(BIN)/pytest -m sweep tests/notebooks --numprocesses 2 $(if $(CH),--page "$(CH)")
 
 bench: .venv/test ## measure speed against baselines (ROWS="risks fits" is optional)
 	@cd tests && ../$(BIN)/python -m benchmarks $(ROWS)

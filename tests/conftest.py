@@ -26,7 +26,12 @@ def chosen(config):
 
 
 def pytest_generate_tests(metafunc):
-    kinds = {"any_page": bool, "code_page": pages.code_cells, "explorer_page": pages.has_explorer}
+    kinds = {
+        "any_page": bool,
+        "code_page": pages.code_cells,
+        "explorer_page": pages.has_explorer,
+        "chapter": lambda page: not page.startswith("book/reference/"),
+    }
     for name, is_of_kind in kinds.items():
         if name in metafunc.fixturenames:
             found = filter(is_of_kind, pages.chosen_pages(chosen(metafunc.config)))

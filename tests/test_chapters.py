@@ -10,7 +10,8 @@ from pages import BOOK, code_cells, read, record, samples, source
 
 def test_ruff_passes_the_code(code_page):
     code = "".join(f"{step.code}\n" for step in read(code_page).steps)
-    rules = ["--select=E4,E7,E9,F,W,B,NPY,UP", "--ignore=E402,B018"]  # cells end in an expression
+    # Cells end in an expression, and a solution defines again what its starter does.
+    rules = ["--select=E4,E7,E9,F,W,B,NPY,UP", "--ignore=E402,B018,F811"]
     ruff = [sys.executable, "-m", "ruff", "check", "--isolated", *rules, "--stdin-filename=page.py"]
     result = subprocess.run(ruff, input=code, encoding="utf-8", capture_output=True)
     assert result.returncode == 0, result.stdout
@@ -18,7 +19,9 @@ def test_ruff_passes_the_code(code_page):
 
 def test_code_fits_the_column(code_page):
     for cell in code_cells(code_page):
-        hidden = {"hide-input", "remove-cell"} & set(cell.metadata.get("tags", []))
+        hidden = {"hide-input", "remove-cell", "notebook-only", "check"} & set(
+            cell.metadata.get("tags", [])
+        )
         longest = max(cell.source.splitlines(), key=len)
         assert len(longest) <= (100 if hidden else 84), longest
 

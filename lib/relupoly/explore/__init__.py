@@ -4,6 +4,7 @@ from relupoly.explore.controls import Slider, Toggle
 from relupoly.explore.explorer import Explorer
 from relupoly.explore.figure import Figure
 from relupoly.explore.palette import style
+from relupoly.explore.practice import Check, require
 from relupoly.explore.text import Table, pretty
 
-__all__ = ["Explorer", "Figure", "Slider", "Table", "Toggle", "pretty", "style"]
+__all__ = ["Check", "Explorer", "Figure", "Slider", "Table", "Toggle", "pretty", "require", "style"]

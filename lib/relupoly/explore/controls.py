@@ -5,6 +5,7 @@ from itertools import pairwise
 from typing import Any
 
 from relupoly import _checks as check
+from relupoly.explore.assets import building_book
 from relupoly.explore.text import pretty
 
 
@@ -35,10 +36,10 @@ class Control:
         return min(range(len(self.values)), key=lambda i: abs(self.values[i] - value))
 
     def index(self, name: str, value: float) -> int:
-        """The index of a value that must be on the list."""
+        """The index of a value that should be on the list. Only a build of the book insists."""
         value = check.real(name, int(value) if isinstance(value, bool) else value)
         index = self.nearest(value)
-        if abs(self.values[index] - value) > 1e-9 * abs(value):
+        if building_book() and abs(self.values[index] - value) > 1e-9 * abs(value):
             raise ValueError(
                 f"{name} must be one of the control's values, got {value:g}; "
                 f"the nearest is {self.values[index]}"
@@ -55,7 +56,8 @@ class Slider(Control):
         At least two, increasing. If all are integers, the layers receive integers. Otherwise they
         are rounded to 12 digits. The attribute `values` holds the result, as a tuple.
     start
-        The opening value, one of `values`.
+        The opening value. One that is not among `values` moves to the nearest, except in a build
+        of the book, where it is an error.
     label
         Plain text beside the slider. By default, the name under which the explorer has it.
     format

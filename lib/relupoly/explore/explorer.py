@@ -109,8 +109,8 @@ class Explorer:
     def preset(self, label: str, /, **settings: float | Callable[..., float]) -> None:
         """Add a button that moves some controls, in the order given.
 
-        A setting is one of the control's values, or a function of the controls, whose result
-        moves to the nearest value.
+        A setting is a number, or a function of the controls. Either moves to the nearest of the
+        control's values, but in a build of the book a number that is not among them is an error.
         """
         check.instance("label", label, str)
         steps = {}
@@ -123,7 +123,7 @@ class Explorer:
             if callable(setting):
                 steps[key] = Frames(Layer(name, setting, self._controls), control.nearest)
             else:
-                index = control.index(key, setting)
+                index = control.index(f"{key} in {name}", setting)
                 steps[key] = Frames(Layer(name, lambda fixed=index: fixed, {}), int)
         self._presets.append(Preset(label, steps))
 

@@ -3,11 +3,12 @@
 from sphinx.application import Sphinx
 from sphinx.util.typing import ExtensionMetadata
 
-from relupoly.publish import execution, latex, lock, notebooks, site
+from relupoly.publish import execution, latex, lock, site
+from relupoly.publish.notebooks import buttons
 
 
 def setup(app: Sphinx) -> ExtensionMetadata:
     """Sphinx's entry point."""
-    for module in (lock, execution, site, notebooks, latex):
+    for module in (lock, execution, site, buttons, latex):
         module.connect(app)
     return {"parallel_read_safe": False, "parallel_write_safe": False}

@@ -1,5 +1,6 @@
 """A page's source, as a notebook and as the list of what has to be run."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,6 +14,7 @@ from myst_parser.parsers.mdit import create_md_parser
 
 _SYNTAX = MdParserConfig(enable_extensions={"colon_fence", "dollarmath"})
 _PARSER = create_md_parser(_SYNTAX, RendererHTML)
+_GATE = re.compile(r"^[:`]{3,}\{solution-(start|end)\}", re.MULTILINE)
 _LITERAL_DIRECTIVES = ("{code}", "{code-block}", "{raw}", "{math}")
 
 
@@ -27,6 +29,11 @@ class Step:
     code: str
     line: int
     cell: int | None = None
+
+
+def tags_of(cell: nbformat.NotebookNode) -> set[str]:
+    """The tags of a cell."""
+    return set(cell.metadata.get("tags", ()))
 
 
 def _expressions(text: str, first_line: int) -> Iterator[Step]:
@@ -82,15 +89,34 @@ class Page:
         return next((number + 1 for number in later if lines[number] == opening), 1)
 
     @cached_property
+    def solutions(self) -> set[int]:
+        """The indices of the code cells that lie inside a solution."""
+        found, inside = set(), False
+        for index, cell in enumerate(self.notebook.cells):
+            if cell.cell_type == "markdown":
+                inside = ["start" * inside, *_GATE.findall(cell.source)][-1] == "start"
+            elif inside:
+                found.add(index)
+        return found
+
+    @cached_property
     def steps(self) -> list[Step]:
-        """In the order of the page. A caption's expressions come after its cell."""
+        """In the order of the page. A caption's expressions come after its cell.
+
+        An exercise's check comes twice: after the starter, and at the end of the solution.
+        """
         steps: list[Step] = []
+        check = None
         for index, cell in enumerate(self.notebook.cells):
             line = self._first_line(index)
             if cell.cell_type == "markdown":
                 steps += _expressions(cell.source, line)
+                if check and "end" in _GATE.findall(cell.source):
+                    steps.append(check)
+                    check = None
             elif cell.cell_type == "code" and cell.source.strip():
                 steps.append(Step(cell.source.lstrip("\n"), line, index))
+                check = steps[-1] if "check" in tags_of(cell) else check
                 caption = cell.metadata.get("mystnb", {}).get("figure", {}).get("caption", "")
                 steps += _expressions(caption, line)
         return steps

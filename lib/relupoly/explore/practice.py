@@ -1,0 +1,124 @@
+"""Answers to a reader who changes a parameter, or tries an exercise."""
+
+import numbers
+import traceback
+from types import TracebackType
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from relupoly import _checks as check
+from relupoly.explore.text import pretty
+
+PASSED, FAILED = "Correct.", "Not yet."
+
+
+class _UnusableValue(ValueError):
+    def _render_traceback_(self) -> list[str]:
+        """IPython shows this, and not the code that raised it."""
+        return [str(self)]
+
+
+def require(
+    name: str, value: Any, low: float, high: float, *, whole: bool = False, because: str = ""
+) -> None:
+    """Raise a ``ValueError`` unless a notebook's parameter is a number from `low` to `high`.
+
+    With `whole` it must be an integer. `because` gives the reason for the limits. A notebook shows
+    the message alone, with no traceback.
+
+    Examples
+    --------
+    >>> try:
+    ...     require("k", 10, 1, 4, whole=True, because="the sum has 2ᵏ terms")
+    ... except ValueError as error:
+    ...     print(error)
+    k = 10 will not work here. Choose a whole number from 1 to 4, because the sum has 2ᵏ terms.
+    """
+    is_number = isinstance(value, numbers.Integral if whole else numbers.Real)
+    if is_number and not isinstance(value, bool) and low <= value <= high:
+        return
+    advice = f"Choose a {'whole ' * whole}number from {low:g} to {high:g}"
+    if whole and isinstance(value, float) and value.is_integer():
+        advice += ", written with no point or exponent"
+    reason = f", because {because}" if because else ""
+    raise _UnusableValue(f"{name} = {value!r} will not work here. {advice}{reason}.")
+
+
+class _Wrong(Exception):
+    pass
+
+
+class Check:
+    """Marks an attempt at an exercise. Use it in a ``with`` block, which prints the verdict.
+
+    The block stops at the first thing that is wrong, and reports an error in the attempt in the
+    same way. It raises nothing, so the rest of a notebook still runs.
+
+    Examples
+    --------
+    >>> def cube(x):
+    ...     return 3 * x
+    >>> with Check() as check:
+    ...     check.close("cube(0)", cube(0), 0)
+    ...     check.close("cube(2)", cube(2), 8, hint="A power is written **.")
+    Not yet. cube(2) is 6, and should be 8. A power is written **.
+    """
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: Any, error: BaseException | None, trace: TracebackType | None) -> bool:
+        if error is None:
+            print(PASSED)
+        elif isinstance(error, _Wrong):
+            print(FAILED, error)
+        elif isinstance(error, TypeError) and "ellipsis" in str(error):
+            print(FAILED, "Your code still has a ... to be filled in.")
+        elif isinstance(error, Exception):
+            place = traceback.extract_tb(trace)[-1]
+            inside = "" if place.name == "<module>" else f" in {place.name}"
+            print(FAILED, f"Checking your code raised {kind.__name__}{inside}: {error}")
+        return isinstance(error, Exception)
+
+    def that(self, holds: Any, message: str) -> None:
+        """Stop with this message, unless `holds` is true, or is an array that is true all over."""
+        if not np.all(holds):
+            raise _Wrong(message)
+
+    def close(
+        self,
+        name: str,
+        value: Any,
+        expected: ArrayLike,
+        *,
+        rtol: float = 1e-6,
+        atol: float = 1e-12,
+        hint: str = "",
+    ) -> None:
+        """Stop unless `value` is within `atol` + `rtol` |`expected`| of `expected`.
+
+        Arrays must have one shape. The message calls the value `name`, and ends with `hint`.
+        """
+        self.that(value is not ..., f"{name} is still ..., which you are to fill in.")
+        self.that(value is not None, f"{name} is None. Is a return missing?")
+        got, wanted = np.asarray(value), np.asarray(expected)
+        self.that(got.dtype.kind in "biufc", f"{name} should hold numbers, but is {value!r:.60}.")
+        shapes = f"{name} has shape {got.shape}, and should have shape {wanted.shape}."
+        self.that(got.shape == wanted.shape, f"{shapes} {hint}".strip())
+        near = np.isclose(got, wanted, rtol=check.real("rtol", rtol, 0), atol=atol)
+        if not near.all():
+            at = tuple(map(int, np.argwhere(~near)[0]))
+            place = f"Entry {', '.join(map(str, at))} of {name}" if at else name
+            is_, should = _told_apart(got[at].item(), wanted[at].item())
+            raise _Wrong(f"{place} is {is_}, and should be {should}. {hint}".strip())
+
+
+def _told_apart(*values: complex) -> list[str]:
+    """With as few digits as show that they differ."""
+    for digits in range(3, 18):
+        texts = [pretty(v, digits) if type(v) is float else str(v) for v in values]
+        if len(set(texts)) > 1:
+            break
+    return texts
