@@ -16,8 +16,8 @@ html: .venv/book ## build the book into _build/html
 pdf: .venv/book ## typeset the book as _build/book.pdf (needs TeX)
 	@$(BIN)/relupoly pdf
 
-lab: .venv/book ## open the chapters as notebooks in JupyterLab
-	@$(BIN)/relupoly lab
+lab: .venv/book ## open the chapters as notebooks in JupyterLab (SOURCES=1 opens the sources)
+	@$(BIN)/relupoly lab $(if $(SOURCES),--sources)
 
 chapter: .venv/book ## build a draft of one page, as in CH=02
 	@$(BIN)/relupoly build --page "$(CH)"

@@ -97,7 +97,7 @@ class Check:
         atol: float = 1e-12,
         hint: str = "",
     ) -> None:
-        """Stop unless `value` is within `atol` + `rtol` |`expected`| of `expected`.
+        """Stop unless `value` is near `expected`, as NumPy's ``isclose`` judges it.
 
         Arrays must have one shape. The message calls the value `name`, and ends with `hint`.
         """

@@ -20,7 +20,7 @@ _PACKAGES = (
     "sphinx-proof",
     "sphinx-exercise",
     "sphinx-mathjax-offline",
-    "jupytext",
+    "markdownify",
 )
 
 _PDF_TOOLS = ("xelatex", "latexmk", "rsvg-convert")
@@ -178,6 +178,7 @@ class Book:
         except yaml.YAMLError as error:
             raise BookError(f"_config.yml cannot be read: {error}") from None
         finally:
+            gc.freeze()
             gc.enable()
         if isinstance(result, KeyboardInterrupt):
             raise result

@@ -9,13 +9,13 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from relupoly.publish.book import Book, BookError
-from relupoly.publish.copy import PACKAGED_BOOK, copy_book, is_copy
+from relupoly.publish.copy import PACKAGED_BOOK, copy_book, copy_notebooks, is_copy
+from relupoly.publish.notebooks import reader_path
 from relupoly.publish.server import USUAL_PORT, local_server, rebuild_on_change
 
 _USUAL_FOLDER = "relupoly-book"
 
-_FOR_BUILDING = ("jupyter_book", "jupytext", "sphinx_proof", "sphinx_exercise", "filelock")
-_FOR_LAB = ("jupyterlab", "jupytext")
+_FOR_BUILDING = ("jupyter_book", "sphinx_proof", "sphinx_exercise", "filelock", "markdownify")
 
 
 def _require(*modules: str) -> None:
@@ -65,13 +65,34 @@ def _serve(book: Book, options: argparse.Namespace) -> None:
         server.serve_forever()
 
 
+def _notebooks(book: Book, options: argparse.Namespace) -> None:
+    print(copy_notebooks(book, book.build(jobs=options.jobs)))
+
+
+def _notebooks_in_any_case(book: Book, jobs: int) -> None:
+    """A reader whose edit to a source has broken the build can still open every chapter."""
+    try:
+        site = book.build(jobs=jobs)
+    except BookError:
+        print("A page that failed will have ? for its numbers", file=sys.stderr)
+        try:
+            site = book.build_draft(["no page"])
+        except BookError as error:
+            raise BookError(f"{error}. With --sources, this command needs no build") from None
+    copy_notebooks(book, site)
+
+
 def _lab(book: Book, options: argparse.Namespace) -> None:
+    if not options.sources:
+        _notebooks_in_any_case(book, options.jobs)
     from jupyterlab.labapp import LabApp
 
-    # These defaults open .md files as notebooks, and leave the user's own settings alone.
-    folders = [os.environ.get("JUPYTER_CONFIG_PATH"), str(Path(__file__).parent / "jupyter")]
+    # These are only defaults, and leave the user's own settings alone.
+    ours = Path(__file__).parent / "jupyter" / ("authors" if options.sources else "readers")
+    folders = [os.environ.get("JUPYTER_CONFIG_PATH"), str(ours)]
     os.environ["JUPYTER_CONFIG_PATH"] = os.pathsep.join(filter(None, folders))
-    start = [f"--ServerApp.root_dir={book.root}", "--LabApp.default_url=/lab/tree/book/index.md"]
+    first = "book/index.md" if options.sources else reader_path("book/index")
+    start = [f"--ServerApp.root_dir={book.root}", f"--LabApp.default_url=/lab/tree/{first}"]
     LabApp.launch_instance(argv=[*start, *options.for_jupyter])
 
 
@@ -111,7 +132,12 @@ def _parser() -> argparse.ArgumentParser:
     serve.add_argument("--port", type=_port, help=f"by default {USUAL_PORT}, or else a free one")
     serve.add_argument("--watch", action="store_true", help="build again whenever a file changes")
     serve.set_defaults(run=_serve)
-    for command in (build, pdf, serve):
+    notebooks = commands.add_parser("notebooks", help="build, then put the notebooks in notebooks/")
+    notebooks.set_defaults(run=_notebooks)
+    lab = commands.add_parser("lab", help="do that, then open JupyterLab, passing options on")
+    lab.add_argument("--sources", action="store_true", help="open the pages' sources, as an author")
+    lab.set_defaults(run=_lab)
+    for command in (build, pdf, serve, notebooks, lab):
         command.add_argument(
             "--jobs",
             type=_jobs,
@@ -119,9 +145,6 @@ def _parser() -> argparse.ArgumentParser:
             metavar="N",
             help="run N pages at once: by default one for each core, up to four",
         )
-    lab = commands.add_parser("lab", help="open the chapters in JupyterLab, passing options on")
-    lab.set_defaults(run=_lab)
-    for command in (build, pdf, serve, lab):
         command.add_argument(
             "--folder",
             type=Path,
@@ -138,7 +161,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         parser.error(f"unrecognised arguments: {' '.join(others)}")
     options.for_jupyter = others
     try:
-        _require(*(_FOR_LAB if options.run is _lab else _FOR_BUILDING))
+        _require(*_FOR_BUILDING, *(["jupyterlab", "jupytext"] if options.run is _lab else []))
         options.run(_find_book(options.folder), options)
     except BookError as error:
         print(f"relupoly: {error}", file=sys.stderr)

@@ -1,36 +1,46 @@
-"""Giving the reader of an installed package a copy of the book to run and to edit."""
+"""Files that a reader may edit: a copy of the packaged book, and a folder of notebooks."""
 
 import codecs
 import hashlib
 import json
 import sys
+from collections.abc import Callable
 from pathlib import Path
 
 from relupoly.publish.book import Book, BookError
 from relupoly.publish.fingerprints import source_files
+from relupoly.publish.notebooks import READER_FOLDER
 
 PACKAGED_BOOK = Path(__file__).parents[1] / "source"
 
-# For each file, the SHA-256 of what was last copied there.
-_RECORD = ".relupoly-copy.json"
+# Each holds, for every file, the SHA-256 of what was last copied there.
+_RECORD, _NOTEBOOK_RECORD = ".relupoly-copy.json", ".relupoly-notebooks.json"
 
 
 def _digest(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
 
 
-def _digests(path: Path) -> set[str]:
+def _digests(content: bytes) -> list[str]:
     """Of a file as it is, and without the mark and line ends that an editor may have added."""
-    content = path.read_bytes()
-    return {
+    return [
         _digest(content),
         _digest(content.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n")),
-    }
+    ]
 
 
-def _read_record(folder: Path) -> dict[str, str]:
+def _notebook_digests(content: bytes) -> list[str]:
+    """Of the cells' text alone, since Jupyter saves a notebook that was only opened or run."""
     try:
-        entries = json.loads((folder / _RECORD).read_bytes()).items()
+        cells = json.loads(content)["cells"]
+        return [_digest(json.dumps(["".join(cell["source"]) for cell in cells]).encode())]
+    except (ValueError, KeyError, TypeError):
+        return _digests(content)
+
+
+def _read_record(path: Path) -> dict[str, str]:
+    try:
+        entries = json.loads(path.read_bytes()).items()
         return {name: digest for name, digest in entries if isinstance(digest, str)}
     except (OSError, ValueError, AttributeError):
         return {}
@@ -44,29 +54,29 @@ def _replace(path: Path, content: bytes) -> None:
     partial.replace(path)
 
 
-def _update(folder: Path, original: Path) -> list[str]:
-    """Return a remark on each file that is left as the reader has it."""
-    ours = {path.relative_to(original).as_posix(): path for path in source_files(original)}
-    theirs = {path.relative_to(folder).as_posix(): path for path in source_files(folder / "book")}
-    theirs |= {path.name: path for path in folder.iterdir() if path.is_file()}
-    as_copied, remarks = _read_record(folder), []
+def _update(
+    record: Path, ours: dict[str, Path], present: list[Path], digests: Callable[[bytes], list[str]]
+) -> None:
+    """Bring the files beside a record into line with ours, and name those that are left alone."""
+    folder, as_copied, remarks = record.parent, _read_record(record), []
+    theirs = {path.relative_to(folder).as_posix(): path for path in present}
     was_lost = not as_copied
 
     for name, source in ours.items():
         target, content = folder / name, source.read_bytes()
-        found = _digests(target) if target.exists() else set()
-        if found & _digests(source):
-            as_copied[name] = _digest(content)
+        found, new = digests(target.read_bytes()) if target.exists() else [], digests(content)
+        if set(found) & set(new):
+            as_copied[name] = new[0]
         elif not found or as_copied.get(name) in found:
             _replace(target, content)
-            as_copied[name] = _digest(content)
+            as_copied[name] = new[0]
         elif name not in as_copied:
             remarks.append(f"{name} differs from ours, and may hold your edits")
-        elif as_copied[name] != _digest(content):
+        elif as_copied[name] != new[0]:
             remarks.append(f"{name} has your edits, and we have a newer version")
 
     for name in sorted(as_copied.keys() - ours.keys()):
-        if name in theirs and as_copied[name] not in _digests(theirs[name]):
+        if name in theirs and as_copied[name] not in digests(theirs[name].read_bytes()):
             remarks.append(f"{name} has your edits, and is no longer part of our book")
             continue
         if name in theirs:
@@ -74,10 +84,18 @@ def _update(folder: Path, original: Path) -> list[str]:
         del as_copied[name]
 
     if was_lost:
-        unknown = sorted(name for name in theirs.keys() - ours.keys() if name.startswith("book/"))
+        unknown = sorted(name for name in theirs.keys() - ours.keys() if "/" in name)
         remarks += [f"{name} is yours, or from an older version of our book" for name in unknown]
-    _replace(folder / _RECORD, json.dumps(as_copied, indent=1).encode())
-    return remarks
+    _replace(record, json.dumps(as_copied, indent=1).encode())
+    if remarks:
+        heading = (
+            f"These files in {folder} are left as they are. Move one away to get ours, if any."
+        )
+        print(heading, *remarks, sep="\n  ", file=sys.stderr)
+
+
+def _by_name(folder: Path, pattern: str) -> dict[str, Path]:
+    return {p.relative_to(folder).as_posix(): p for p in source_files(folder) if p.match(pattern)}
 
 
 def is_copy(folder: Path) -> bool:
@@ -94,10 +112,18 @@ def copy_book(folder: Path, original: Path) -> Book:
     try:
         folder.mkdir(parents=True, exist_ok=True)
         (folder / _RECORD).touch()
-        remarks = _update(folder, original)
+        present = [*source_files(folder / "book"), *filter(Path.is_file, folder.iterdir())]
+        _update(folder / _RECORD, _by_name(original, "*"), present, _digests)
     except OSError as error:
         raise BookError(f"cannot copy the book to {folder}: {error.strerror}") from None
-    if remarks:
-        heading = "These files are left as they are. Move one away to get our version, if any."
-        print(heading, *remarks, sep="\n  ", file=sys.stderr)
     return Book(folder.resolve())
+
+
+def copy_notebooks(book: Book, site: Path) -> Path:
+    """Do the same for the notebooks of a built site, and return the reader's folder of them."""
+    folder, ours = book.root / READER_FOLDER, _by_name(site / "_sources" / "book", "*.ipynb")
+    try:
+        _update(folder / _NOTEBOOK_RECORD, ours, source_files(folder), _notebook_digests)
+    except OSError as error:
+        raise BookError(f"cannot copy the notebooks to {folder}: {error.strerror}") from None
+    return folder

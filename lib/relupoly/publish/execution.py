@@ -1,12 +1,12 @@
 """Sphinx runs no code. The pages are run into the record first, and typeset from it."""
 
-import copy
+import json
+import re
 import sys
 from collections import defaultdict, deque
 from pathlib import Path
 from typing import Any
 
-import nbformat
 from docutils import nodes
 from myst_nb.core.variables import VariableOutput, render_variable_outputs
 from myst_nb.ext.utils import RoleBase
@@ -16,10 +16,14 @@ from sphinx.environment import BuildEnvironment
 from sphinx.errors import SphinxError
 
 from relupoly.publish.fingerprints import source_files
-from relupoly.publish.running.page import Page, PageError
+from relupoly.publish.running.page import Page, PageError, tags_of
 from relupoly.publish.running.record import Record
 from relupoly.publish.running.schedule import run_pages
 
+# The typeset text has this before each code cell of its source, even one that the site leaves out.
+CELL_MARK = re.compile(r"<!--cell (\d+)-->\n?")
+
+_NOT_ON_THE_SITE = {"notebook-only", "starter", "check"}
 _LANGUAGE = {"name": "python", "pygments_lexer": "ipython3"}
 
 
@@ -42,13 +46,15 @@ def _refuse_unseen_pages(root: Path) -> None:
             raise PageError(f"{path.relative_to(root)} would be left out: end its name in .md")
 
 
-class _Outputs:
+class Outputs:
     """Runs what the record lacks, and hands myst-nb each page as a notebook with its outputs."""
 
     def __init__(self) -> None:
-        self._pages: dict[str, tuple[Page, list[list[dict[str, Any]]]]] = {}
+        self.pages: dict[str, Page] = {}
+        self._of_steps: dict[str, list[list[dict[str, Any]]]] = {}
 
     def run(self, app: Sphinx, env: BuildEnvironment, _: list[str]) -> None:
+        """Sphinx calls this before it reads any page."""
         root, config = Path(app.srcdir), app.config
         paths = {name: Path(env.doc2path(name)) for name in sorted(env.found_docs)}
         pages = {name: Page(root, path) for name, path in paths.items() if path.suffix != ".rst"}
@@ -69,22 +75,40 @@ class _Outputs:
             record.keep_only(chosen)
         for name, page in pages.items():
             run = record.find(page)
-            self._pages[name] = page, run.outputs if run else _stand_ins(page)
+            self.pages[name], self._of_steps[name] = page, run.outputs if run else _stand_ins(page)
         print(f"Typesetting {len(paths)} pages", file=sys.stderr)
 
+    def of_cells(self, name: str) -> dict[int, list[dict[str, Any]]]:
+        """The outputs of a page's cells, by their index."""
+        steps = zip(self.pages[name].steps, self._of_steps[name], strict=True)
+        return {step.cell: shown for step, shown in steps if step.cell is not None}
+
     def fill(self, app: Sphinx, name: str, source: list[str]) -> None:
-        if name not in self._pages:
+        """Sphinx calls this with the text of each page, which it lets us replace."""
+        if name not in self.pages:
             return
-        page, outputs = self._pages[name]
-        notebook = copy.deepcopy(page.notebook)
-        notebook.metadata.language_info = _LANGUAGE
+        page, outputs = self.pages[name], self.of_cells(name)
         values = app.env.temp_data["relupoly_values"] = defaultdict(deque)
-        for step, shown in zip(page.steps, outputs, strict=True):
+        for step, shown in zip(page.steps, self._of_steps[name], strict=True):
             if step.cell is None:
                 values[step.code].append(shown)
-            else:
-                notebook.cells[step.cell].outputs = nbformat.from_dict(shown)
-        source[0] = nbformat.v4.writes(notebook)
+        cells, origins = [], []
+        for index, cell in enumerate(page.notebook.cells):
+            if cell.cell_type == "code":
+                cells.append(
+                    {"cell_type": "markdown", "metadata": {}, "source": f"<!--cell {index}-->"}
+                )
+                origins.append(index)
+            if not tags_of(cell) & _NOT_ON_THE_SITE:
+                cells.append({**cell, "outputs": outputs[index]} if index in outputs else cell)
+                origins.append(index)
+        metadata = {**page.notebook.metadata, "language_info": _LANGUAGE}
+        if starts := metadata.get("source_map"):
+            metadata["source_map"] = [starts[index] for index in origins]
+        cells = [{**cell, "id": f"cell-{number}"} for number, cell in enumerate(cells)]
+        source[0] = json.dumps(
+            {**page.notebook, "nbformat_minor": 5, "metadata": metadata, "cells": cells}
+        )
 
 
 class _RecordedValue(RoleBase):
@@ -119,15 +143,16 @@ def _every_page(app: Sphinx, env: BuildEnvironment, *_: Any) -> list[str]:
     return sorted(env.found_docs)
 
 
-def connect(app: Sphinx) -> None:
-    """Register these rules."""
+def connect(app: Sphinx) -> Outputs:
+    """Register these rules, and return what will hold the pages' outputs."""
     app.add_config_value("relupoly_pages", [], "")
     app.add_config_value("relupoly_force", False, "")
     app.add_config_value("relupoly_jobs", 0, "")
     app.keep_going = True  # as -W --keep-going does: report every warning, then fail
-    outputs = _Outputs()
+    outputs = Outputs()
     app.connect("config-inited", _configure)
     app.connect("env-get-outdated", _every_page)
     app.connect("env-before-read-docs", outputs.run)
     app.connect("source-read", outputs.fill)
     app.add_role("eval", _RecordedValue(), override=True)
+    return outputs

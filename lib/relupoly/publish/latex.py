@@ -1,7 +1,6 @@
 """The printed book: the HTML that cells put out becomes pictures, tables and plain text."""
 
 import hashlib
-import re
 import subprocess
 from pathlib import Path
 from typing import Any
@@ -14,6 +13,8 @@ from sphinx.transforms.post_transforms import SphinxPostTransform
 from sphinx.util import logging
 from sphinx.util.texescape import escape
 from sphinx_exercise.nodes import exercise_enumerable_node
+
+from relupoly.publish import stills
 
 logger = logging.getLogger(__name__)
 
@@ -31,20 +32,16 @@ def _latex(text: str) -> nodes.raw:
 
 def _picture(svg: str, folder: Path) -> str:
     name = f"panel-{hashlib.sha256(svg.encode()).hexdigest()[:12]}.pdf"
-    standalone = svg.replace("<svg", '<svg xmlns="http://www.w3.org/2000/svg"', 1)
     command = ["rsvg-convert", "--format=pdf", f"--output={folder / name}"]
-    subprocess.run(command, input=standalone.encode(), check=True)
+    subprocess.run(command, input=svg.encode(), check=True)
     # Raised so that panels side by side line up at their tops.
     return rf"\raisebox{{-\height}}{{\includegraphics[width=0.48\linewidth]{{{name}}}}}"
 
 
-def _figure(markup: str, page: BeautifulSoup, folder: Path) -> list[nodes.Node]:
-    # Panels are cut from the text, since an HTML parser would lower the case of SVG's names.
-    panels = [_picture(svg, folder) for svg in re.findall(r"<svg.*?</svg>", markup, re.DOTALL)]
+def _figure(markup: str, folder: Path) -> list[nodes.Node]:
+    panels = [_picture(svg, folder) for svg in stills.panels(markup)]
     parts: list[nodes.Node] = [_latex(r"{\centering " + " ".join(panels) + r"\par}")]
-    if still := page.select_one(".explorer-still"):
-        readouts = [": ".join(each.stripped_strings) for each in page.select(".explorer-readout")]
-        words = f"{still.get_text()} {'; '.join(readouts)}"
+    if words := stills.words(markup)[1]:
         parts += [_latex(r"{\small "), nodes.paragraph("", words), _latex("}")]
     return parts
 
@@ -80,10 +77,10 @@ class _PrintOutputs(SphinxPostTransform):
         for output in list(self.document.findall(nodes.raw)):
             if "text_html" not in output["classes"]:
                 continue
-            page = BeautifulSoup(output.astext(), "html.parser")
-            if page.select_one(".figure-panels"):
-                output.replace_self(_figure(output.astext(), page, Path(self.app.outdir)))
-            elif table := page.select_one("table"):
+            markup = output.astext()
+            if stills.is_figure(markup):
+                output.replace_self(_figure(markup, Path(self.app.outdir)))
+            elif table := BeautifulSoup(markup, "html.parser").select_one("table"):
                 output.replace_self(_table(table))
             else:
                 logger.warning("this output has no printed form", location=output)
