@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 
 .DEFAULT_GOAL := help
-.PHONY: help serve html pdf lab chapter check test sweep lint bench
+.PHONY: help serve html pdf lab chapter check test sweep binder lint bench
 
 help: ## list these commands
 	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "make %-8s %s\n", $$1, $$2 }' Makefile
@@ -23,7 +23,7 @@ chapter: .venv/book ## build a draft of one page, as in CH=02
 	@$(BIN)/relupoly build --page "$(CH)"
 
 check: .venv/test ## build that draft and run the browser tests on it
-	$(BIN)/pytest tests/browser/test_pages.py tests/browser/test_frames.py tests/test_chapters.py --page "$(CH)"
+	$(BIN)/pytest tests/browser/test_pages.py tests/browser/test_frames.py tests/test_chapters.py tests/notebooks/test_code.py --page "$(CH)"
 
 lint: .venv/test ## check style and types
 	$(BIN)/ruff check .
@@ -35,6 +35,9 @@ test: lint html ## lint, build the book and run every test
 
 sweep: .venv/test ## run the notebooks with each parameter changed (CH=02 is optional)
 	$(BIN)/pytest -m sweep tests/notebooks --numprocesses 2 $(if $(CH),--page "$(CH)")
+
+binder: .venv/test ## install the last commit as Binder does, and use it through a proxy
+	$(BIN)/pytest -m binder tests/browser/test_lab.py -s
 
 bench: .venv/test ## measure speed against baselines (ROWS="risks fits" is optional)
 	@cd tests && ../$(BIN)/python -m benchmarks $(ROWS)

@@ -26,6 +26,20 @@ jobs:
         with:
           path: _build/html
 
+  notebooks:
+    if: github.event_name != 'push' || github.ref_name == github.event.repository.default_branch
+    runs-on: ubuntu-latest
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v7
+        with:
+          persist-credentials: false
+      - uses: actions/setup-python@v7
+        with:
+          python-version: "3.11"
+          cache: pip
+      - run: make sweep binder
+
   publish:
     needs: test
     if: github.event_name != 'pull_request' && github.ref_name == github.event.repository.default_branch

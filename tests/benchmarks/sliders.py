@@ -13,8 +13,8 @@ from playwright.sync_api import sync_playwright
 
 from benchmarks.report import duration, faster
 from browser.conftest import BROWSERS
-from browser.lab import jupyter_lab, run_notebook
-from pages import BOOK, code_cells, source
+from browser.lab import jupyter_lab, open_notebook, run_all
+from pages import BOOK, RELUPOLY, code_cells, source
 
 PAGE = "book/index"
 TWO_FRAMES = 2 / 60
@@ -85,6 +85,7 @@ def _write_notebook(folder):
     shutil.copy(Path(__file__).with_name("interact.py"), folder)
     notebook = jupytext.reads(source(PAGE), "myst")
     explorer = next(cell.source for cell in code_cells(PAGE) if "Explorer(" in cell.source)
+    explorer = f"{code_cells(PAGE)[0].source}\n{explorer}"  # after its parameters
     baseline = "from interact import interact\ninteract(explorer)"
     notebook.cells = [
         new_code_cell(code, metadata={"jupyter": {"source_hidden": True}})
@@ -99,8 +100,12 @@ def _in_jupyterlab():
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
         _write_notebook(scratch / "copy")
-        with jupyter_lab(scratch / "copy", scratch) as address, browser_tab() as tab:
-            run_notebook(tab, address("sliders.ipynb"))
+        server = jupyter_lab(
+            [*RELUPOLY, "lab", "--sources"], scratch / "copy", scratch, proxied=False
+        )
+        with server as address, browser_tab() as tab:
+            open_notebook(tab, address("lab/tree/sliders.ipynb"))
+            run_all(tab)
             outputs = tab.locator(".jp-Cell-outputArea")
             ours = _latencies(outputs.nth(0), ".explorer-layer")
             baseline = _latencies(outputs.nth(1), "img")

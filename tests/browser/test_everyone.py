@@ -2,13 +2,11 @@
 
 import gzip
 
-import nbformat
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from browser import drive
 from browser.access import check_both_themes, serious_violations
-from pages import code_cells
 
 CHAPTER = "book/part1/02-two-relus"
 
@@ -57,14 +55,6 @@ def test_printing_unfolds_proofs_and_solutions(open_page):
         "parts => parts.map(part => part.offsetHeight === 0 || !part.checkVisibility())"
     )
     assert clipped and not any(clipped)
-
-
-def test_page_downloads_as_a_notebook(site, code_page):
-    assert f'_sources/{code_page}.ipynb"' in (site / f"{code_page}.html").read_text("utf-8")
-    notebook = nbformat.read(site / "_sources" / f"{code_page}.ipynb", 4)
-    nbformat.validate(notebook)
-    code = [cell.source for cell in notebook.cells if cell.cell_type == "code"]
-    assert code == [cell.source for cell in code_cells(code_page)]
 
 
 def test_sampling_of_contrast_finds_one_faint_paragraph_among_many(visit, tmp_path):

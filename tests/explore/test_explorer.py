@@ -83,15 +83,27 @@ def test_plain_figure_is_inline_svg_in_the_colour_of_the_text(monkeypatch):
         assert unwanted not in markup
 
 
+def test_value_off_the_grid_moves_to_the_nearest_step_in_a_notebook():
+    explorer, _ = blank()
+    explorer.preset("Far", a=7, b=0.7)
+    assert explorer._presets[0].apply({"a": 0, "b": 1, "on": 0}) == {"a": 2, "b": 0, "on": 0}
+    assert Slider([1, 2], 1.7).start == 1
+
+
+def test_value_off_the_grid_is_an_error_in_the_build(published):
+    with pytest.raises(ValueError, match="a in the preset 'Far' in 'demo' must be one of"):
+        blank()[0].preset("Far", a=7)
+    with pytest.raises(ValueError, match="the nearest is 2"):
+        Slider([1, 2], 1.7)
+
+
 MISTAKES = {
     "takes 'c', but the controls are a, b, on": lambda: blank()[1].curve(lambda c: c),
     "needs a function": lambda: blank()[1].curve([1, 2]),
     "role must be one of": lambda: blank()[1].curve(lambda: 0, "red"),
     "not color": lambda: blank()[1].curve(lambda: 0, color="red"),
     "sets 'c'": lambda: blank()[0].preset("p", c=1),
-    "a must be one of the control's values": lambda: blank()[0].preset("p", a=7),
     "ylim on a log scale": lambda: blank()[0].panel(xlim=(0, 1), ylim=(0, 1), yscale="log"),
-    "the nearest is 2": lambda: Slider([1, 2], 1.7),
     "strictly increasing": lambda: Slider([2, 1], 1),
     "name must be": lambda: Explorer("A b", "Words.", on=Toggle()),
     "description must": lambda: Explorer("a", "", on=Toggle()),

@@ -167,7 +167,7 @@ def test_plain_jupyter_book_builds_with_the_first_releases_settings(book, monkey
     monkeypatch.setenv("RELUPOLY_REPOSITORY", "git@github.com:owner/name.git")
     assert build("x = 567890") == 0
     assert "It is 567890" in text_of(book.site, "c2")
-    assert "gh/owner/name/HEAD?urlpath=lab%2Ftree%2Fbook%2Fc2.md" in page.read_text("utf-8")
+    assert "gh/owner/name/HEAD?urlpath=lab%2Ftree%2Fnotebooks%2Fc2.ipynb" in page.read_text("utf-8")
     good = contents(book.site)
     assert STAMP not in good
     assert build("y = 0") != 0
@@ -189,3 +189,13 @@ def test_watching_server_outlives_a_fault_and_shows_the_edit(book):
         finally:
             server.terminate()
         assert "c3.MD would be left out" in server.stderr.read()
+
+
+def test_reader_whose_edit_breaks_the_build_still_gets_notebooks(book):
+    edit(book.root / "book/c2.md", "x = 21", "x = 3\nassert x == 21")
+    program = (
+        "from relupoly.publish import cli; cli._notebooks_in_any_case(cli._find_book(None), 0)"
+    )
+    subprocess.run([sys.executable, "-c", program], cwd=book.root, check=True)
+    assert "x = 3" in (book.root / "notebooks/c2.ipynb").read_text("utf-8")
+    assert "First 1234" in (book.root / "notebooks/c1.ipynb").read_text("utf-8")

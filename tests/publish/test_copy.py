@@ -7,8 +7,8 @@ import zipfile
 import pytest
 
 from pages import BOOK
-from relupoly.publish.book import BookError
-from relupoly.publish.copy import copy_book
+from relupoly.publish.book import Book, BookError
+from relupoly.publish.copy import copy_book, copy_notebooks
 
 
 def write(folder, **files):
@@ -72,6 +72,25 @@ def test_record_of_format_1_is_read_and_deletes_nothing_outside_the_copy(tmp_pat
     copy_book(copy, original)
     assert read(copy / "book") == {"page": "2"}
     assert (tmp_path / "thesis").exists()
+
+
+def test_notebook_that_was_edited_is_never_replaced_but_one_that_was_only_run_is(tmp_path, capsys):
+    def notebook(source, **more):
+        return json.dumps({"cells": [{"source": source, **more}]})
+
+    def publish(version):
+        names = ("edited.ipynb", "run.ipynb", "damaged.ipynb", "page.md")
+        write(tmp_path / "_sources/book", **dict.fromkeys(names, notebook(f"a\n{version}")))
+        return read(copy_notebooks(Book(tmp_path), tmp_path))
+
+    publish(1)
+    run = notebook(["a\n", "1"], outputs=["theirs"])
+    theirs = {"edited.ipynb": notebook("mine"), "damaged.ipynb": "{", "Untitled.ipynb": "own"}
+    write(tmp_path / "notebooks", **theirs, **{"run.ipynb": run})
+    assert publish(1) == theirs | {"run.ipynb": run}
+    assert capsys.readouterr().err == ""
+    assert publish(2) == theirs | {"run.ipynb": notebook("a\n2")}
+    assert "edited.ipynb has your edits, and we have a newer version" in capsys.readouterr().err
 
 
 def test_someone_elses_folder_is_left_alone(tmp_path):

@@ -101,9 +101,10 @@ class Check:
 
         Arrays must have one shape. The message calls the value `name`, and ends with `hint`.
         """
-        self.that(value is not ..., f"{name} is still ..., which you are to fill in.")
-        self.that(value is not None, f"{name} is None. Is a return missing?")
         got, wanted = np.asarray(value), np.asarray(expected)
+        is_blank = got.dtype == object and any(entry is ... for entry in got.flat)
+        self.that(not is_blank, f"{name} is still ..., which you are to fill in.")
+        self.that(value is not None, f"{name} is None. Is a return missing?")
         self.that(got.dtype.kind in "biufc", f"{name} should hold numbers, but is {value!r:.60}.")
         shapes = f"{name} has shape {got.shape}, and should have shape {wanted.shape}."
         self.that(got.shape == wanted.shape, f"{shapes} {hint}".strip())
@@ -117,8 +118,5 @@ class Check:
 
 def _told_apart(*values: complex) -> list[str]:
     """With as few digits as show that they differ."""
-    for digits in range(3, 18):
-        texts = [pretty(v, digits) if type(v) is float else str(v) for v in values]
-        if len(set(texts)) > 1:
-            break
-    return texts
+    digits = next((d for d in range(3, 15) if len({f"{v:.{d}g}" for v in values}) > 1), 15)
+    return [pretty(v, digits) if type(v) is float else str(v) for v in values]

@@ -92,7 +92,7 @@ class Outputs:
         for step, shown in zip(page.steps, self._of_steps[name], strict=True):
             if step.cell is None:
                 values[step.code].append(shown)
-        cells, origins = [], []
+        cells, origins = list[dict[str, Any]](), []
         for index, cell in enumerate(page.notebook.cells):
             if cell.cell_type == "code":
                 cells.append(

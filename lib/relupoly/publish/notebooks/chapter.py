@@ -96,7 +96,7 @@ class Chapter:
         """Their cells become text, and every cell gives way to its caption."""
         for cell in self.html.find_all("div", class_="cell"):
             caption = next(iter(cell.select("figure > figcaption:not(.explorer-still)")), None)
-            anchors = [tag["id"] for tag in cell.find_all("figure", id=True)]
+            anchors = [str(tag["id"]) for tag in cell.find_all("figure", id=True)]
             cell.clear()
             cell.extend([*(self.html.new_tag("span", id=name) for name in anchors), caption or ""])
         for mark in self.html.find_all("verbatim"):

@@ -96,6 +96,10 @@ class _Converter(MarkdownConverter):
         text = f"**{text.strip()}**" if "rubric" in classes(tag) else text
         return super().convert_p(tag, text, parent_tags)
 
+    def convert_em(self, tag: Tag, text: str, parent_tags: set[str]) -> str:
+        """The library page sets each piece of a type apart, and Markdown cannot tell them apart."""
+        return text if "dd" in parent_tags else super().convert_em(tag, text, parent_tags)
+
     def convert_figcaption(self, tag: Tag, text: str, parent_tags: set[str]) -> str:
         return "\n\n" + re.sub(r"^(Figure [\d.]+) ", r"**\1.** ", text.strip()) + "\n\n"
 

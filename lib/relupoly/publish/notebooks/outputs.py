@@ -12,7 +12,7 @@ _PANEL_PIXELS = 360
 
 def _pictures(markup: str) -> str:
     description, settings = stills.words(markup)
-    images = []
+    images: list[str] = []
     for svg in stills.panels(markup):
         on_white = svg.replace("<svg", '<svg style="background:#fff"', 1)
         source = f"data:image/svg+xml;base64,{base64.b64encode(on_white.encode()).decode()}"

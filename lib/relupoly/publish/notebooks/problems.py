@@ -26,7 +26,8 @@ def _problem(chapter: Chapter, page: str, label: str) -> list[Cell]:
     statement = Cell(f"{LINK.join(parts)}\n\n{origin}", [label])
 
     everything = exercises(chapter.page)
-    own = [each for each in everything if each.starter == chapter.cells[at + 1].index]
+    following = [cell.index for cell in chapter.cells[at + 1 : at + 2]]
+    own = [each for each in everything if each.starter in following]
     if not own:
         return [statement, Cell("*Your answer.*")]
     attempts = {index for each in everything for index in (each.starter, each.check)}
