@@ -37,9 +37,10 @@ def _problem(chapter: Chapter, page: str, label: str) -> list[Cell]:
         for cell in chapter.cells
         if cell.index and cell.index in (own[0].starter, own[0].check)
     ]
-    # What the solution takes from the chapter, the student may need too.
+    # What the solution takes from the chapter, the student may need too, and so the usual imports.
     solution = [chapter.page.notebook.cells[index].source for index in own[0].solution]
-    needed = needed_for([*(cell.source for cell in cells), *solution], earlier, [cells[0].source])
+    later = [*(cell.source for cell in cells), *solution, "np, rp"]
+    needed = needed_for(later, earlier, [cells[0].source])
     set_up = code_cell("\n\n".join(filter(None, needed)), {"remove-cell"})
     return [statement, set_up, *map(replace, cells)]
 
