@@ -119,4 +119,4 @@ class Check:
 def _told_apart(*values: complex) -> list[str]:
     """With as few digits as show that they differ."""
     digits = next((d for d in range(3, 15) if len({f"{v:.{d}g}" for v in values}) > 1), 15)
-    return [pretty(v, digits) if type(v) is float else str(v) for v in values]
+    return [pretty(v, digits) if type(v) in (int, float) else str(v) for v in values]
