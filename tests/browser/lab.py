@@ -90,7 +90,7 @@ def read_run_and_drag(browser, url, published):
         tab.set_default_timeout(120_000)
         open_notebook(tab, url)
         assert tab.url.endswith(f"{PREFIX}lab/tree/notebooks/part1/02-two-relus.ipynb")
-        expect(tab.get_by_text("Figure 2.1.")).to_be_visible(timeout=60_000)
+        expect(tab.locator("strong", has_text="Figure 2.1.")).to_be_visible(timeout=60_000)
         tab.wait_for_function("document.querySelector('.jp-OutputArea img')?.naturalWidth")
 
         run_all(tab)
