@@ -30,10 +30,8 @@ def test_one_cell_names_the_parameters_and_each_has_limits(chapter):
     assert rebound & set(names) == set()
 
 
-def test_notebook_has_no_claim_and_nothing_from_a_removed_cell(code_page):
-    page = read(code_page)
-    for index, code in code_to_run(page).items():
-        assert "remove-cell" not in tags_of(page.notebook.cells[index]), code
+def test_notebook_has_no_claim(code_page):
+    for code in code_to_run(read(code_page)).values():
         assert not any(isinstance(node, ast.Assert) for node in ast.walk(ast.parse(code))), code
 
 

@@ -12,7 +12,6 @@ unused = 1 / 0
 
 @cache
 def scaled(unused):
-    assert unused > 0
     return factor * unused
 
 for i in range(3):
@@ -24,10 +23,12 @@ def test_what_is_needed_runs_alone_and_the_rest_is_left_out():
     needed, names = needed_for([later], [EARLIER, "factor = 10  # later\nprint(factor)"]), {}
     exec("\n".join([*needed, later]), names)
     assert names["total"] == 30 and "json" not in names
-    assert needed[1] == "factor = 10  # later" and "assert" not in needed[0]
+    assert needed[1] == "factor = 10  # later"
 
 
-def test_page_of_the_first_release_keeps_what_its_cells_need_from_a_removed_one(tmp_path):
-    removed = cell("best = 2 * x\nassert best == 2\nx = other = 5", "remove-cell")
-    path = write_page(tmp_path, "c", cell("x = 1") + removed + cell("best + x"))
-    assert list(code_to_run(Page(tmp_path, path)).values()) == ["x = 1", "best = 2 * x", "best + x"]
+def test_removed_cell_stays_without_its_claims_unless_the_page_has_parameters(tmp_path):
+    removed = cell("x.sort()\nassert x[0] == 1", "remove-cell") + cell("assert x", "remove-cell")
+    for tags, remains in [("", ["x.sort()"]), ("parameters", [])]:
+        path = write_page(tmp_path, "c", cell("x = [2, 1]", tags) + removed + cell("%time x"))
+        code = list(code_to_run(Page(tmp_path, path)).values())
+        assert code == ["x = [2, 1]", *remains, "%time x"]

@@ -98,6 +98,14 @@ def test_download_has_the_readers_code_and_its_pictures(site, code_page):
     assert "tag_starter" not in html and "tag_check" not in html
 
 
+def test_first_notebook_lists_the_others_in_order(site):
+    contents = PLAIN.render(cells(site, "book/index")[-1]["source"])
+    files = re.findall(r'href="(.*?)\.ipynb"', contents)
+    assert sorted(f"book/{file}" for file in ["index", *files]) == sorted(BOOK.pages())
+    numbers = [int(number) for number in re.findall(r'">(\d+)\. ', contents)]
+    assert numbers == list(range(1, len(numbers) + 1)) != []
+
+
 def test_archive_holds_every_notebook(site):
     with zipfile.ZipFile(site / "_sources" / "notebooks.zip") as archive:
         assert len(archive.namelist()) == len(BOOK.pages()) + len(SETS)
@@ -123,8 +131,9 @@ def test_problem_set_has_no_solution_and_each_exercise_runs_alone(site, name, ca
         assert verdict.startswith(FAILED) and "raised" not in verdict
 
 
-def test_text_stays_text():
-    text = "<b>1. a*b*_c_ [d](e) `f` \\g $5 and $6 &amp; | ~~h~~"
+@pytest.mark.parametrize("start", ["<b>", "1986. ", "# ", "- ", "> "])
+def test_text_stays_text(start):
+    text = start + "a*b*_c_ [d](e) `f` \\g $5 and $6 &amp; | ~~h~~"
     paragraph = BeautifulSoup("<p></p>", "html.parser").p
     paragraph.string = text
     shown = BeautifulSoup(MarkdownIt("gfm-like").render(to_markdown(paragraph)), "html.parser")

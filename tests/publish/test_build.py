@@ -8,6 +8,7 @@ import subprocess
 import sys
 from urllib.request import urlopen
 
+import nbformat
 import pytest
 
 from publish import small
@@ -191,11 +192,47 @@ def test_watching_server_outlives_a_fault_and_shows_the_edit(book):
         assert "c3.MD would be left out" in server.stderr.read()
 
 
-def test_reader_whose_edit_breaks_the_build_still_gets_notebooks(book):
+def test_reader_whose_edits_break_the_build_still_gets_notebooks(book):
     edit(book.root / "book/c2.md", "x = 21", "x = 3\nassert x == 21")
+    edit(book.root / "book/c1.md", "First", "[My notes](absent.txt). First")
     program = (
-        "from relupoly.publish import cli; cli._notebooks_in_any_case(cli._find_book(None), 0)"
+        "import relupoly.publish.cli as c; c._make_notebooks_if_possible(c._find_book(None), 0)"
     )
     subprocess.run([sys.executable, "-c", program], cwd=book.root, check=True)
     assert "x = 3" in (book.root / "notebooks/c2.ipynb").read_text("utf-8")
     assert "First 1234" in (book.root / "notebooks/c1.ipynb").read_text("utf-8")
+
+
+def test_what_else_myst_offers_reaches_the_page_and_its_notebook(book):
+    (book.root / "book/dot.svg").write_text('<svg xmlns="http://www.w3.org/2000/svg"/>')
+    parts = [
+        "![A dot](dot.svg) x{sup}`2`\n",
+        ":::{exercise-start}\n:label: ex\n:::",
+        cell("y = 4567"),
+        ":::{exercise-end}\n:::\n\n```{eval} y+1\n```\n",
+        ":::{solution-start} ex\n:::",
+        cell("from IPython.display import Math\nMath('z^3')"),
+        ":::{solution-end}\n:::",
+        cell("1 / 0", "skip-execution"),
+        cell("[][0]", "raises-exception"),
+    ]
+    for name in ("c1", "c2"):
+        (book.root / f"book/{name}.md").unlink()
+    edit(
+        write_page(book.root, "c3", "\n".join(parts)),
+        "kernelspec:",
+        "date: 2026-01-02\nkernelspec:",
+    )
+    run(book.root, "notebooks")
+    page = text_of(book.site, "c3")
+    assert "4568" in page and "IndexError" in page and "ZeroDivisionError" not in page
+    cells = nbformat.read(book.root / "notebooks/c3.ipynb", 4).cells
+    assert [c.source for c in cells if c.cell_type == "code"] == ["y = 4567", "1 / 0", "[][0]"]
+    text = "".join(c.source for c in cells)
+    wanted = [
+        "![A dot](data:image/svg+xml;base64,",
+        "x<sup>2</sup>",
+        "4568",
+        r"$\displaystyle z^3$",
+    ]
+    assert [part for part in wanted if part not in text] == []

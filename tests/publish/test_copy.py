@@ -78,18 +78,19 @@ def test_notebook_that_was_edited_is_never_replaced_but_one_that_was_only_run_is
     def notebook(source, **more):
         return json.dumps({"cells": [{"source": source, **more}]})
 
-    def publish(version):
-        names = ("edited.ipynb", "run.ipynb", "damaged.ipynb", "page.md")
-        write(tmp_path / "_sources/book", **dict.fromkeys(names, notebook(f"a\n{version}")))
+    def publish(version, **more):
+        names = ("edited.ipynb", "run.ipynb", "damaged.ipynb", "untouched.ipynb", "page.md")
+        write(tmp_path / "_sources/book", **dict.fromkeys(names, notebook(f"a\n{version}", **more)))
         return read(copy_notebooks(Book(tmp_path), tmp_path))
 
     publish(1)
     run = notebook(["a\n", "1"], outputs=["theirs"])
     theirs = {"edited.ipynb": notebook("mine"), "damaged.ipynb": "{", "Untitled.ipynb": "own"}
     write(tmp_path / "notebooks", **theirs, **{"run.ipynb": run})
-    assert publish(1) == theirs | {"run.ipynb": run}
+    redrawn = {"run.ipynb": run, "untouched.ipynb": notebook("a\n1", outputs=["new"])}
+    assert publish(1, outputs=["new"]) == theirs | redrawn
     assert capsys.readouterr().err == ""
-    assert publish(2) == theirs | {"run.ipynb": notebook("a\n2")}
+    assert publish(2) == theirs | dict.fromkeys(redrawn, notebook("a\n2"))
     assert "edited.ipynb has your edits, and we have a newer version" in capsys.readouterr().err
 
 

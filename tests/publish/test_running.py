@@ -1,5 +1,6 @@
 """What is run again after a change, and what a failure says."""
 
+import os
 import shutil
 
 import pytest
@@ -46,6 +47,16 @@ def test_every_edit_changes_the_site_but_only_some_run_a_page(root, file, old, n
     edit(root / file, old, new)
     assert Book(root).sources_digest() != before
     assert (Record(root).find(page(root)) is None) == runs_again
+
+
+def test_run_is_not_kept_if_the_library_was_edited_meanwhile_even_if_that_was_undone(root, capsys):
+    write_page(root, "new", cell("1"))
+    record, run = Record(root), Run("book/new.md", 1.0, [[]])
+    os.utime(root / "lib/sparse/model.py", (0, 0))
+    record.store(page(root, "new"), run, b"")
+    assert record.find(page(root, "new")) == run
+    assert Record(root).find(page(root, "new")) is None
+    assert "model.py changed while the pages ran" in capsys.readouterr().err
 
 
 def test_data_beside_the_pages_counts_as_code(root):
@@ -112,7 +123,11 @@ two {eval}`b`, not `` {eval}`quoted` ``.
 
 @pytest.mark.parametrize(
     ("content", "message"),
-    [("# σ".encode("utf-16"), "is not in UTF-8"), (b"---\na: [\n---\n", "cannot be read")],
+    [
+        ("# σ".encode("utf-16"), "is not in UTF-8"),
+        (b"---\na: [\n---\n", "cannot be read"),
+        (b"```{code-cell}\n:tags: one\n1\n```", "cannot be read"),
+    ],
 )
 def test_unreadable_page_is_named(root, content, message):
     page(root).path.write_bytes(content)

@@ -91,11 +91,17 @@ class Book:
         except ValueError as error:
             raise BookError(str(error)) from None
 
+    def _sources(self) -> list[Path]:
+        return [*self._own_files(), *fingerprints.library_files()]
+
+    def _own_files(self) -> list[Path]:
+        settings = filter(Path.exists, [self.root / "_config.yml", self.root / "_toc.yml"])
+        return [*settings, *source_files(self.root / "book")]
+
     def sources_digest(self) -> str:
         """Changes whenever a page, a setting or the library does."""
-        settings = filter(Path.exists, [self.root / "_config.yml", self.root / "_toc.yml"])
         return fingerprints.digest(
-            fingerprints.files_digest(self.root, [*settings, *source_files(self.root / "book")]),
+            fingerprints.files_digest(self.root, self._own_files()),
             fingerprints.files_digest(fingerprints.LIBRARY, fingerprints.library_files()),
         )
 
@@ -111,6 +117,11 @@ class Book:
     def build_draft(self, pages: Sequence[str], *, force: bool = False, jobs: int = 0) -> Path:
         """Build a site for which no pages but these are run, and return its folder."""
         return self._build(self.root / "_build/draft/_build/html", "html", pages, force, jobs)
+
+    def build_what_can_be(self) -> Path:
+        """A site from the record alone, made in spite of warnings."""
+        target = self.root / "_build/partial/html"
+        return self._build(target, "html", ["no page"], False, 0, strict=False)
 
     def build_latex(self, pages: Sequence[str] = (), *, jobs: int = 0) -> Path:
         """Write the book for TeX, running no pages but these if any are given."""
@@ -136,7 +147,13 @@ class Book:
             return Path(shutil.copyfile(folder / "book.pdf", self.root / "_build" / "book.pdf"))
 
     def _build(
-        self, target: Path, builder: str, pages: Sequence[str], force: bool, jobs: int
+        self,
+        target: Path,
+        builder: str,
+        pages: Sequence[str],
+        force: bool,
+        jobs: int,
+        strict: bool = True,
     ) -> Path:
         """Build beside the target, which is replaced only by a whole and faultless result."""
         from relupoly.publish.lock import building
@@ -147,15 +164,18 @@ class Book:
                 fingerprint = fingerprints.digest(self.fingerprint(), sorted(pages)).encode()
                 if force or not (stamp.is_file() and stamp.read_bytes() == fingerprint):
                     shutil.rmtree(staging, ignore_errors=True)
-                    self._run_sphinx(staging / builder, pages=list(pages), force=force, jobs=jobs)
-                    (staging / builder / STAMP).write_bytes(fingerprint)
-                    _swap(staging / builder, target, staging / "replaced")
+                    saved = fingerprints.times_saved(self._sources())
+                    output = staging / builder
+                    self._run_sphinx(output, strict, pages=list(pages), force=force, jobs=jobs)
+                    if saved == fingerprints.times_saved(self._sources()):
+                        (output / STAMP).write_bytes(fingerprint)
+                    _swap(output, target, staging / "replaced")
                     shutil.rmtree(staging, ignore_errors=True)
         except OSError as error:
             raise BookError(f"cannot build in {self.root}: {error}") from None
         return target
 
-    def _run_sphinx(self, output: Path, **options: object) -> None:
+    def _run_sphinx(self, output: Path, strict: bool, **options: object) -> None:
         """In this process, since a child would go on writing after its parent was killed."""
         import yaml
 
@@ -182,5 +202,5 @@ class Book:
             gc.enable()
         if isinstance(result, KeyboardInterrupt):
             raise result
-        if result:
+        if isinstance(result, Exception) or (result and strict):
             raise BookError("the build failed; the cause is above. What was built before is kept")

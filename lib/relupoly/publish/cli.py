@@ -69,29 +69,30 @@ def _notebooks(book: Book, options: argparse.Namespace) -> None:
     print(copy_notebooks(book, book.build(jobs=options.jobs)))
 
 
-def _notebooks_in_any_case(book: Book, jobs: int) -> None:
+def _make_notebooks_if_possible(book: Book, jobs: int) -> bool:
     """A reader whose edit to a source has broken the build can still open every chapter."""
     try:
         site = book.build(jobs=jobs)
     except BookError:
-        print("A page that failed will have ? for its numbers", file=sys.stderr)
+        print("Going on in spite of that. A page that failed has ? for numbers", file=sys.stderr)
         try:
-            site = book.build_draft(["no page"])
-        except BookError as error:
-            raise BookError(f"{error}. With --sources, this command needs no build") from None
+            site = book.build_what_can_be()
+        except BookError:
+            print("No notebooks can be made, so the sources will open", file=sys.stderr)
+            return False
     copy_notebooks(book, site)
+    return True
 
 
 def _lab(book: Book, options: argparse.Namespace) -> None:
-    if not options.sources:
-        _notebooks_in_any_case(book, options.jobs)
+    sources = options.sources or not _make_notebooks_if_possible(book, options.jobs)
     from jupyterlab.labapp import LabApp
 
     # These are only defaults, and leave the user's own settings alone.
-    ours = Path(__file__).parent / "jupyter" / ("authors" if options.sources else "readers")
+    ours = Path(__file__).parent / "jupyter" / ("authors" if sources else "readers")
     folders = [os.environ.get("JUPYTER_CONFIG_PATH"), str(ours)]
     os.environ["JUPYTER_CONFIG_PATH"] = os.pathsep.join(filter(None, folders))
-    first = "book/index.md" if options.sources else reader_path("book/index")
+    first = "book/index.md" if sources else reader_path("book/index")
     start = [f"--ServerApp.root_dir={book.root}", f"--LabApp.default_url=/lab/tree/{first}"]
     LabApp.launch_instance(argv=[*start, *options.for_jupyter])
 

@@ -13,7 +13,7 @@ from relupoly.publish.notebooks import READER_FOLDER
 
 PACKAGED_BOOK = Path(__file__).parents[1] / "source"
 
-# Each holds, for every file, the SHA-256 of what was last copied there.
+# Each holds, for every file, the SHA-256 digests of what was last copied there.
 _RECORD, _NOTEBOOK_RECORD = ".relupoly-copy.json", ".relupoly-notebooks.json"
 
 
@@ -30,10 +30,11 @@ def _digests(content: bytes) -> list[str]:
 
 
 def _notebook_digests(content: bytes) -> list[str]:
-    """Of the cells' text alone, since Jupyter saves a notebook that was only opened or run."""
+    """Of the file, and of its cells' text, since Jupyter saves a notebook that was only run."""
     try:
         cells = json.loads(content)["cells"]
-        return [_digest(json.dumps(["".join(cell["source"]) for cell in cells]).encode())]
+        text = json.dumps(["".join(cell["source"]) for cell in cells])
+        return [_digest(content), _digest(text.encode())]
     except (ValueError, KeyError, TypeError):
         return _digests(content)
 
@@ -65,18 +66,22 @@ def _update(
     for name, source in ours.items():
         target, content = folder / name, source.read_bytes()
         found, new = digests(target.read_bytes()) if target.exists() else [], digests(content)
-        if set(found) & set(new):
-            as_copied[name] = new[0]
-        elif not found or as_copied.get(name) in found:
+        copied = set(as_copied.get(name, "").split())
+        is_ours, is_unedited = set(found) & set(new), set(found) & copied
+        if found and not is_ours and not is_unedited:
+            if not copied:
+                remarks.append(f"{name} differs from ours, and may hold your edits")
+            elif not copied & set(new):
+                remarks.append(f"{name} has your edits, and we have a newer version")
+            continue
+        # One that says what ours does, but was saved again, keeps the reader's outputs.
+        if not is_ours or (found[0] in copied and found[0] != new[0]):
             _replace(target, content)
-            as_copied[name] = new[0]
-        elif name not in as_copied:
-            remarks.append(f"{name} differs from ours, and may hold your edits")
-        elif as_copied[name] != new[0]:
-            remarks.append(f"{name} has your edits, and we have a newer version")
+        as_copied[name] = " ".join(dict.fromkeys(new))
 
     for name in sorted(as_copied.keys() - ours.keys()):
-        if name in theirs and as_copied[name] not in digests(theirs[name].read_bytes()):
+        copied = set(as_copied[name].split())
+        if name in theirs and copied.isdisjoint(digests(theirs[name].read_bytes())):
             remarks.append(f"{name} has your edits, and is no longer part of our book")
             continue
         if name in theirs:

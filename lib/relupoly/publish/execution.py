@@ -9,7 +9,7 @@ from typing import Any
 
 from docutils import nodes
 from myst_nb.core.variables import VariableOutput, render_variable_outputs
-from myst_nb.ext.utils import RoleBase
+from myst_nb.ext.utils import DirectiveBase, RoleBase
 from sphinx.application import Sphinx
 from sphinx.config import Config
 from sphinx.environment import BuildEnvironment
@@ -106,30 +106,36 @@ class Outputs:
         if starts := metadata.get("source_map"):
             metadata["source_map"] = [starts[index] for index in origins]
         cells = [{**cell, "id": f"cell-{number}"} for number, cell in enumerate(cells)]
-        source[0] = json.dumps(
-            {**page.notebook, "nbformat_minor": 5, "metadata": metadata, "cells": cells}
-        )
+        notebook = {**page.notebook, "nbformat_minor": 5, "metadata": metadata, "cells": cells}
+        source[0] = json.dumps(notebook, default=str)  # a header may hold a date
 
 
-class _RecordedValue(RoleBase):
-    """The `eval` role."""
+def _recorded(code: str, document: nodes.document, line: int, inline: bool) -> list[nodes.Node]:
+    values = document.settings.env.temp_data.get("relupoly_values", {}).get(code)
+    if not values:
+        message = f"the expression {code} stands where the build does not look for one"
+        return [document.reporter.warning(message, line=line)]
+    # The last one stays, because some directives parse their title twice.
+    outputs = values.popleft() if len(values) > 1 else values[0]
+    renderer, metadata = document["nb_renderer"], {"strip_text_quotes": inline}
+    shown = [
+        VariableOutput(output["data"], metadata, renderer, "eval", index)
+        for index, output in enumerate(outputs)
+        if "data" in output
+    ]
+    return render_variable_outputs(shown, document, line, document["source"], inline=inline)
 
+
+class _EvalRole(RoleBase):
     def run(self) -> tuple[list[nodes.Node], list[nodes.system_message]]:
-        values = self.document.settings.env.temp_data.get("relupoly_values", {}).get(self.text)
-        if not values:
-            message = f"the expression {self.text} stands where the build does not look for one"
-            return [], [self.inliner.reporter.warning(message, line=self.line)]
-        # The last one stays, because some directives parse their title twice.
-        outputs = values.popleft() if len(values) > 1 else values[0]
-        renderer, metadata = self.document["nb_renderer"], {"strip_text_quotes": True}
-        shown = [
-            VariableOutput(output["data"], metadata, renderer, "eval", index)
-            for index, output in enumerate(outputs)
-            if "data" in output
-        ]
-        return render_variable_outputs(
-            shown, self.document, self.line, self.source, inline=True
-        ), []
+        return _recorded(self.text, self.document, self.line, inline=True), []
+
+
+class _EvalDirective(DirectiveBase):
+    required_arguments = 1
+
+    def run(self) -> list[nodes.Node]:
+        return _recorded(self.arguments[0], self.document, self.line, inline=False)
 
 
 def _configure(app: Sphinx, config: Config) -> None:
@@ -154,5 +160,6 @@ def connect(app: Sphinx) -> Outputs:
     app.connect("env-get-outdated", _every_page)
     app.connect("env-before-read-docs", outputs.run)
     app.connect("source-read", outputs.fill)
-    app.add_role("eval", _RecordedValue(), override=True)
+    app.add_role("eval", _EvalRole(), override=True)
+    app.add_directive("eval", _EvalDirective, override=True)
     return outputs

@@ -37,6 +37,11 @@ def files_digest(folder: Path, files: Iterable[Path]) -> str:
     return digest(*((path.relative_to(folder).as_posix(), path.read_bytes()) for path in files))
 
 
+def times_saved(files: Iterable[Path]) -> set[tuple[Path, int]]:
+    """Unlike a digest, this shows an edit that was made and undone while a build was reading."""
+    return {(path, path.stat().st_mtime_ns) for path in files if path.exists()}
+
+
 def versions(packages: Iterable[str]) -> list[tuple[str, str]]:
     """The versions of Python, of these packages, and of all that they depend on."""
     found, waiting = {"python": platform.python_version()}, list(packages)

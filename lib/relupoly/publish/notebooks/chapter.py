@@ -21,13 +21,14 @@ _COLLAPSED = {
     "check": "Run this to check your answer.",
     "notebook-only": "The limits of the parameters.",
     "hide-input": "The code that draws this. Click to open it.",
-    "remove-cell": "What later cells need.",
+    "remove-cell": "Run this first. It sets up what follows.",
 }
 
 _HOW_TO_RUN = (
-    "**This is a notebook.** You can read it as it is. To bring its sliders to life, choose "
-    "*Run → Run All Cells*; it needs the package `relupoly`."
+    "**This is a notebook.** You can read it as it is. To run it, choose *Run → Run All Cells*; "
+    "it needs the package `relupoly`."
 )
+_SLIDERS = "The sliders appear once it has run."
 _WHAT_TO_CHANGE = (
     "To experiment, change the parameters in the first cell of code and run all the cells again. "
     "Figures and tables follow, but **the text and its numbers are for the published setting**."
@@ -92,6 +93,12 @@ class Chapter:
         if references:
             self.cells.append(Cell(f"## References\n\n{references}", ["references"]))
 
+    @property
+    def title(self) -> str:
+        """With the chapter's number, as Markdown."""
+        heading = self.html.find("h1")
+        return to_markdown(heading).removeprefix("# ") if heading else escape(self.page.file)
+
     def _show_solutions(self) -> None:
         """Their cells become text, and every cell gives way to its caption."""
         for cell in self.html.find_all("div", class_="cell"):
@@ -142,6 +149,8 @@ class Chapter:
             self.cells[-1].source = f"{self.cells[-1].source}\n\n{text}".lstrip("\n")
             self.cells[-1].anchors += waiting
             waiting, previous, is_open = [], block, not stands_alone
+            for mark in block.find_all("verbatim"):  # as between exercise-start and exercise-end
+                self._add_code(int(str(mark["index"])))
 
     def _add_code(self, index: int) -> bool:
         if index not in self.code:
@@ -158,6 +167,7 @@ class Chapter:
         tags = {tag for cell in self.cells for tag in cell.metadata.get("tags", ())}
         parts = [
             _HOW_TO_RUN,
+            _SLIDERS * any("Explorer(" in code for code in self.code.values()),
             _WHAT_TO_CHANGE * ("parameters" in tags),
             _EXERCISES * ("check" in tags),
         ]

@@ -47,7 +47,7 @@ def _names(statements: Iterable[ast.stmt]) -> tuple[set[str], set[str]]:
 def needed_for(later: Iterable[str], earlier: list[str], given: Iterable[str] = ()) -> list[str]:
     """Of each earlier cell, the statements on which the later cells depend.
 
-    Claims are left out, and so is whatever only sets names that the `given` cells set.
+    Whatever only sets names that the `given` cells set is left out.
     """
     wanted = _names(statement for code in later for statement in _parse(code))[0]
     at_hand = _names(statement for code in given for statement in _parse(code))[1]
@@ -57,8 +57,6 @@ def needed_for(later: Iterable[str], earlier: list[str], given: Iterable[str] = 
         wanted = wanted.union(*(waiting.pop(statement)[0] for statement in found))
 
     def text(code: str, statement: ast.stmt) -> str:
-        if any(isinstance(node, ast.Assert) for node in ast.walk(statement)):
-            return ast.unparse(_WithoutClaims().visit(statement))
         first = min(node.lineno for node in (statement, *getattr(statement, "decorator_list", ())))
         lines = "\n".join(code.splitlines()[first - 1 : statement.end_lineno])
         return f"\n{lines}\n" if isinstance(statement, ast.FunctionDef) else lines
@@ -72,6 +70,13 @@ def needed_for(later: Iterable[str], earlier: list[str], given: Iterable[str] = 
 class _WithoutClaims(ast.NodeTransformer):
     def visit_Assert(self, node: ast.Assert) -> ast.stmt:
         return ast.Pass()
+
+
+def _without_claims(code: str) -> str:
+    if not (statements := _parse(code)):
+        return code
+    kept = (_WithoutClaims().visit(s) for s in statements if not isinstance(s, ast.Assert))
+    return "\n".join(map(ast.unparse, kept))
 
 
 def exercises(page: Page) -> list[Exercise]:
@@ -90,16 +95,17 @@ def exercises(page: Page) -> list[Exercise]:
 def code_to_run(page: Page) -> dict[int, str]:
     """The code cells of the reader's notebook, by their index in the page.
 
-    Solutions are only shown there, since running one would replace the reader's own attempt. Of a
-    removed cell there remains only what the others cannot do without.
+    Solutions are only shown there, since running one would replace the reader's own attempt.
+    A page with parameters promises to need none of its removed cells. Any other keeps them,
+    without their claims.
     """
-    cells = {
-        index: cell
-        for index, cell in enumerate(page.notebook.cells)
-        if cell.cell_type == "code" and index not in page.solutions
-    }
-    removed = [index for index, cell in cells.items() if "remove-cell" in tags_of(cell)]
-    code = {index: cell.source for index, cell in cells.items() if index not in removed}
-    remains = needed_for(code.values(), [cells[index].source for index in removed], code.values())
-    code |= dict(zip(removed, remains, strict=True))
-    return {index: code[index] for index in sorted(code) if code[index].strip()}
+    cells, code = page.notebook.cells, {}
+    has_parameters = any("parameters" in tags_of(cell) for cell in cells)
+    for index, cell in enumerate(cells):
+        if cell.cell_type != "code" or index in page.solutions:
+            continue
+        if "remove-cell" not in tags_of(cell):
+            code[index] = cell.source
+        elif not has_parameters:
+            code[index] = _without_claims(cell.source)
+    return {index: text for index, text in code.items() if text.strip()}

@@ -11,6 +11,7 @@ from markdownify import ATX, MarkdownConverter
 LINK = "\0"
 
 _SPECIAL = re.compile(r"[\\`*_\[\]|~]")
+_BLOCK_MARK = re.compile(r"\A(\d+(?=[.)] )|(?=[#+-]))(.)")
 _SPLIT = re.compile(r"\\begin\{split\}(.*)\\end\{split\}")
 
 
@@ -37,6 +38,11 @@ def _tex(formula: Tag) -> str:
     return " ".join(re.sub(r"(?<!\\)%.*", "", own_text[2:-2]).split())
 
 
+def _link(words: str, address: str) -> str:
+    address = address if re.match(r"[a-z]+:", address) else f"{LINK}{address}{LINK}"
+    return f"[{words}]({address.replace('(', '%28').replace(')', '%29')})"
+
+
 def _quoted(text: str) -> str:
     return "\n".join(f"> {line}".rstrip() for line in text.strip().splitlines())
 
@@ -59,11 +65,12 @@ class _Converter(MarkdownConverter):
         address = str(tag.get("href", ""))
         if "headerlink" in classes(tag):
             return ""
-        if not address or {"_noformat", "dt"} & parent_tags:
+        if not address or {"_noformat", "dt"} & parent_tags or "image-reference" in classes(tag):
             return text
-        if not re.match(r"[a-z]+:", address):
-            address = f"{LINK}{address}{LINK}"
-        return f"[{text.strip()}]({address.replace('(', '%28').replace(')', '%29')})"
+        return _link(text.strip(), address)
+
+    def convert_img(self, tag: Tag, text: str, parent_tags: set[str]) -> str:
+        return "!" + _link(escape(str(tag.get("alt", ""))), str(tag["src"]))
 
     def convert_pre(self, tag: Tag, text: str, parent_tags: set[str]) -> str:
         is_python = tag.find_parent(class_=re.compile("doctest|python")) is not None
@@ -94,6 +101,7 @@ class _Converter(MarkdownConverter):
         if "admonition-title" in classes(tag):
             return ""
         text = f"**{text.strip()}**" if "rubric" in classes(tag) else text
+        text = _BLOCK_MARK.sub(r"\1\\\2", text.lstrip())
         return super().convert_p(tag, text, parent_tags)
 
     def convert_em(self, tag: Tag, text: str, parent_tags: set[str]) -> str:
@@ -117,7 +125,7 @@ class _Converter(MarkdownConverter):
         return tag.get_text()
 
 
-_CONVERTER: Any = _Converter(heading_style=ATX, bullets="-")
+_CONVERTER: Any = _Converter(heading_style=ATX, bullets="-", sup_symbol="<sup>", sub_symbol="<sub>")
 
 
 def to_markdown(tag: Tag) -> str:

@@ -8,6 +8,12 @@ from relupoly.publish import stills
 from relupoly.publish.notebooks.markdown import fenced
 
 _PANEL_PIXELS = 360
+_SVG = "image/svg+xml"
+
+
+def data_address(kind: str, content: bytes) -> str:
+    """An address that holds a picture itself."""
+    return f"data:{kind};base64,{base64.b64encode(content).decode()}"
 
 
 def _pictures(markup: str) -> str:
@@ -15,7 +21,7 @@ def _pictures(markup: str) -> str:
     images: list[str] = []
     for svg in stills.panels(markup):
         on_white = svg.replace("<svg", '<svg style="background:#fff"', 1)
-        source = f"data:image/svg+xml;base64,{base64.b64encode(on_white.encode()).decode()}"
+        source = data_address(_SVG, on_white.encode())
         words = html.escape("The next panel." if images else description)
         images.append(
             f'<img src="{source}" width="{_PANEL_PIXELS}" style="vertical-align:top" alt="{words}">'
@@ -37,6 +43,11 @@ def portable(output: dict[str, Any]) -> dict[str, Any]:
 def as_markdown(output: dict[str, Any]) -> str:
     """For a cell that is shown, but is not there to be run."""
     data = portable(output).get("data", {})
-    if "text/html" in data:
-        return f"\n\n{data['text/html']}\n\n"
+    for kind in ("text/html", "text/markdown", "text/latex"):
+        if kind in data:
+            return f"\n\n{data[kind]}\n\n"
+    for kind in (_SVG, "image/png", "image/jpeg"):
+        if kind in data:
+            content = data[kind].encode() if kind == _SVG else base64.b64decode(data[kind])
+            return f'\n\n<img src="{data_address(kind, content)}">\n\n'
     return fenced(data.get("text/plain") or output.get("text", ""), "text")

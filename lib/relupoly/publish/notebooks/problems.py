@@ -21,8 +21,7 @@ def _problem(chapter: Chapter, page: str, label: str) -> list[Cell]:
     at = next(i for i, cell in enumerate(chapter.cells) if label in cell.anchors)
     parts = chapter.cells[at].source.split(LINK)
     parts[1::2] = [urljoin(f"/{page}.html", address) for address in parts[1::2]]
-    title = chapter.cells[0].source.removeprefix("# ")
-    origin = f"From chapter [{title}]({LINK}/{page}.html{LINK}), in its notation."
+    origin = f"From chapter [{chapter.title}]({LINK}/{page}.html{LINK}), in its notation."
     statement = Cell(f"{LINK.join(parts)}\n\n{origin}", [label])
 
     everything = exercises(chapter.page)
@@ -46,7 +45,7 @@ def _problem(chapter: Chapter, page: str, label: str) -> list[Cell]:
 
 
 def problem_sets(chapters: Mapping[str, Chapter]) -> Iterator[tuple[str, list[Cell]]]:
-    """One for each row of a table of class `problem-sets`, with the exercises that it links to."""
+    """One for each row of a table of class `problem-sets`, with the exercises (ex-) it links to."""
     rows = [
         (page, row)
         for page, chapter in chapters.items()
@@ -55,7 +54,7 @@ def problem_sets(chapters: Mapping[str, Chapter]) -> Iterator[tuple[str, list[Ce
     for number, (page, row) in enumerate(rows, start=1):
         when = escape(next(row.stripped_strings))
         cells = [Cell(f"# Problem set {number}: {when}"), Cell(_NOTE)]
-        for link in row.select("a.reference[href*='#']"):
+        for link in row.select("a.reference.internal[href*='#ex-']"):
             file, label = urldefrag(urljoin(f"{page}.html", str(link["href"])))
             name = file.removesuffix(".html")
             cells += _problem(chapters[name], name, label)

@@ -8,7 +8,8 @@ from sphinx.config import Config
 
 from relupoly.publish.execution import CELL_MARK, Outputs
 from relupoly.publish.notebooks import READER_FOLDER, reader_path
-from relupoly.publish.notebooks.chapter import Chapter
+from relupoly.publish.notebooks.chapter import Cell, Chapter
+from relupoly.publish.notebooks.markdown import LINK
 from relupoly.publish.notebooks.problems import problem_sets
 from relupoly.publish.notebooks.writing import write_notebooks
 from relupoly.publish.repository import Repository, find_repository
@@ -39,11 +40,14 @@ class _Notebooks:
             context["header_buttons"].append(button)
 
     def write(self, app: Sphinx, error: Exception | None) -> None:
-        if self._chapters and not error:
-            cells = {name: chapter.cells for name, chapter in self._chapters.items()}
-            write_notebooks(
-                cells | dict(problem_sets(self._chapters)), Path(app.outdir, "_sources")
-            )
+        if error or not self._chapters:
+            return
+        cells = {name: chapter.cells for name, chapter in self._chapters.items()}
+        # A notebook has no sidebar, so the first one lists the others.
+        first, *others = (name for name in app.env.collect_relations() if name in cells)
+        entries = [f"[{self._chapters[name].title}]({LINK}/{name}.html{LINK})" for name in others]
+        cells[first] = [*cells[first], Cell("## Contents\n\n" + "  \n".join(entries))]
+        write_notebooks(cells | dict(problem_sets(self._chapters)), Path(app.outdir, "_sources"))
 
 
 def _leave_out_the_readers_folder(app: Sphinx, config: Config) -> None:

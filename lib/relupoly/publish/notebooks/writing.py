@@ -5,13 +5,15 @@ import posixpath
 import re
 import zipfile
 from collections.abc import Mapping
+from mimetypes import guess_type
 from pathlib import Path
 from typing import Any
-from urllib.parse import parse_qsl, urljoin, urlsplit
+from urllib.parse import parse_qsl, unquote, urljoin, urlsplit
 
 from relupoly.publish.notebooks import reader_path
 from relupoly.publish.notebooks.chapter import Cell
 from relupoly.publish.notebooks.markdown import LINK, escape
+from relupoly.publish.notebooks.outputs import data_address
 
 _METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
@@ -30,7 +32,8 @@ def _cell_ids(cells: list[Cell]) -> list[str]:
 
 
 class _Links:
-    def __init__(self, notebooks: Mapping[str, list[Cell]]) -> None:
+    def __init__(self, notebooks: Mapping[str, list[Cell]], site: Path) -> None:
+        self._site = site
         self._cells = {
             name: {
                 anchor: cell_id
@@ -43,6 +46,9 @@ class _Links:
     def lead(self, origin: str, words: str, address: str) -> str:
         """A link to something that only the site has is left as its words."""
         target = urlsplit(urljoin(f"/{origin}.html", address))
+        if target.path.startswith("/_images/"):
+            picture = self._site / unquote(target.path[1:])
+            return f"[{words}]({data_address(str(guess_type(picture)[0]), picture.read_bytes())})"
         name = posixpath.splitext(target.path.removeprefix("/_sources").lstrip("/"))[0]
         if name not in self._cells:
             return words
@@ -50,6 +56,8 @@ class _Links:
             "" if name == origin else posixpath.relpath(f"{name}.ipynb", posixpath.dirname(origin))
         )
         cell = self._cells[name].get(target.fragment)
+        if not file and not cell:
+            return words
         settings = [f"{key.partition('.')[2]} = {value}" for key, value in parse_qsl(target.query)]
         link = f"[{words}]({file}{f'#cell-id={cell}' if cell else ''})"
         return f"{link} (at {escape(', '.join(settings))})" if settings else link
@@ -70,7 +78,7 @@ def _notebook(name: str, cells: list[Cell], links: _Links) -> dict[str, Any]:
 
 def write_notebooks(notebooks: Mapping[str, list[Cell]], folder: Path) -> None:
     """Each under its page's name, and all of them in notebooks.zip."""
-    links = _Links(notebooks)
+    links = _Links(notebooks, folder.parent)
     with zipfile.ZipFile(folder / "notebooks.zip", "w") as archive:
         for name, cells in sorted(notebooks.items()):
             content = json.dumps(

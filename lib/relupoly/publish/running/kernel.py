@@ -19,7 +19,7 @@ from nbclient.exceptions import CellTimeoutError, DeadKernelError
 
 from relupoly.explore.assets import BUILD_VARIABLE
 from relupoly.publish.running import claims
-from relupoly.publish.running.page import Page, PageError, Step
+from relupoly.publish.running.page import Page, PageError, Step, tags_of
 from relupoly.publish.running.record import Run
 
 _SETTINGS = {
@@ -89,12 +89,13 @@ def _describe(page: Page, step: Step, error: dict[str, Any]) -> str:
 
 
 def _check(page: Page, step: Step, outputs: list[dict[str, Any]]) -> None:
+    tags = set() if step.cell is None else tags_of(page.notebook.cells[step.cell])
     # By outputs, since a cell counts as a success even if showing its result raised an error.
     for output in outputs:
-        if output["output_type"] == "error":
+        if output["output_type"] == "error" and "raises-exception" not in tags:
             raise PageError(_describe(page, step, output))
     for output in outputs:
-        if output.get("name") == "stderr":
+        if output.get("name") == "stderr" and "remove-stderr" not in tags:
             text = output["text"].strip()
             raise PageError(f"{page.file}:{step.line}: a cell wrote to standard error:\n{text}")
     if step.cell is None and not any("data" in output for output in outputs):

@@ -41,7 +41,9 @@ def _expressions(text: str, first_line: int) -> Iterator[Step]:
         return
     for token in _PARSER.parse(text):
         line = first_line + (token.map[0] if token.map else 0)
-        if token.info.startswith("{") and not token.info.startswith(_LITERAL_DIRECTIVES):
+        if token.info.startswith("{eval}"):
+            yield Step(token.info.removeprefix("{eval}").strip(), line)
+        elif token.info.startswith("{") and not token.info.startswith(_LITERAL_DIRECTIVES):
             title = token.info.partition("}")[2].strip()
             yield from _expressions(f"{title}\n{token.content}", line)
         for child in token.children or ():
@@ -77,8 +79,9 @@ class Page:
                 return nbformat.reads(self._text, as_version=4)
             text = self._text if self._text.strip() else "+++"  # the reader needs one token
             return read_myst_markdown_notebook(text, _SYNTAX, add_source_map=True, path=self.path)
-        except (MystMetadataParsingError, ValueError) as error:
-            raise PageError(f"{self.file} cannot be read as a notebook: {error}") from None
+        except (MystMetadataParsingError, nbformat.ValidationError, ValueError) as error:
+            cause = getattr(error, "message", error)
+            raise PageError(f"{self.file} cannot be read as a notebook: {cause}") from None
 
     def _first_line(self, index: int) -> int:
         """Where a cell's own text starts, after any fence and options."""
@@ -114,6 +117,8 @@ class Page:
                 if check and "end" in _GATE.findall(cell.source):
                     steps.append(check)
                     check = None
+            elif "skip-execution" in tags_of(cell):
+                continue
             elif cell.cell_type == "code" and cell.source.strip():
                 steps.append(Step(cell.source.lstrip("\n"), line, index))
                 check = steps[-1] if "check" in tags_of(cell) else check

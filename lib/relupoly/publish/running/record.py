@@ -1,6 +1,7 @@
 """What each page's code put out, stored under a key made of all that could change it."""
 
 import json
+import sys
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -12,6 +13,10 @@ from relupoly.publish.running.page import Page
 COMPUTING_PACKAGES = ("numpy", "scipy", "mpmath", "matplotlib", "ipykernel")
 
 _PROSE_ENDINGS = (".md", ".ipynb", ".bib")
+_CHANGED = (
+    "{} changed while the pages ran, so the next build will run them again. "
+    "If a cell writes it, have the cell write outside book/."
+)
 
 
 @dataclass(frozen=True)
@@ -28,17 +33,29 @@ def _computes(path: Path) -> bool:
     return path.suffix == ".py" and (folders[0] != "publish" or folders[1] == "running")
 
 
+def _library() -> list[Path]:
+    return list(filter(_computes, fingerprints.library_files()))
+
+
+def _beside_the_pages(root: Path) -> list[Path]:
+    """A cell may import or open any of these."""
+    return [p for p in fingerprints.source_files(root / "book") if p.suffix not in _PROSE_ENDINGS]
+
+
+def _inputs(root: Path) -> list[Path]:
+    return [*_library(), *_beside_the_pages(root)]
+
+
 class Record:
     """The folder _build/record of a book."""
 
     def __init__(self, root: Path) -> None:
         self._folder = root / "_build" / "record"
-        library = filter(_computes, fingerprints.library_files())
-        # A cell may import or open anything that lies beside the pages.
-        beside = fingerprints.source_files(root / "book")
+        self._root, self._saved = root, fingerprints.times_saved(_inputs(root))
+        self._not_kept: dict[Path, Run] = {}
         self._shared = (
-            fingerprints.files_digest(fingerprints.LIBRARY, library),
-            fingerprints.files_digest(root, (p for p in beside if p.suffix not in _PROSE_ENDINGS)),
+            fingerprints.files_digest(fingerprints.LIBRARY, _library()),
+            fingerprints.files_digest(root, _beside_the_pages(root)),
             fingerprints.versions(COMPUTING_PACKAGES),
         )
 
@@ -55,7 +72,7 @@ class Record:
 
     def find(self, page: Page) -> Run | None:
         """The stored run of this page as it is now, if there is one."""
-        return self._read(self._path(page))
+        return self._not_kept.get(self._path(page)) or self._read(self._path(page))
 
     def samples_path(self, page: Page) -> Path:
         """The file of what `samples.save` found at the end of that run."""
@@ -63,6 +80,11 @@ class Record:
 
     def store(self, page: Page, run: Run, samples: bytes) -> None:
         """Keep a run. Its own file is written last, since that is what marks it as done."""
+        if changed := self._saved ^ fingerprints.times_saved(_inputs(self._root)):
+            if not self._not_kept:
+                print(_CHANGED.format(min(changed)[0]), file=sys.stderr)
+            self._not_kept[self._path(page)] = run
+            return
         self._folder.mkdir(parents=True, exist_ok=True)
         self.samples_path(page).write_bytes(samples)
         self._path(page).write_text(json.dumps(asdict(run)), encoding="utf-8")
