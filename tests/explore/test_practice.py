@@ -5,7 +5,8 @@ from relupoly.explore import Check, require
 
 
 @pytest.mark.parametrize("value", [0, 5, 2.5, "3", None, True, [2], float("nan"), np.arange(2)])
-def test_unusable_parameter_is_quoted_as_it_was_typed(value):
+def test_unusable_parameter_is_quoted_as_it_was_typed(value, monkeypatch):
+    monkeypatch.setattr("time.sleep", lambda seconds: None)
     with pytest.raises(ValueError, match="Choose a whole number from 1 to 4") as raised:
         require("k", value, 1, 4, whole=True)
     assert raised.value._render_traceback_()[0].startswith(f"k = {value!r} will not work")
@@ -46,6 +47,13 @@ def test_check_says_what_is_wrong(attempt, expected, verdict, capsys):
     with Check() as check:
         check.close("f", attempt(), expected, hint="Hint.")
     assert verdict in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(("answer", "way"), [(0, "larger"), (1, "smaller")])
+def test_check_of_a_final_answer_does_not_give_it_away(answer, way, capsys):
+    with Check() as check:
+        check.close("share", answer, 0.384, reveal=False)
+    assert capsys.readouterr().out == f"Not yet. share is {answer}, and should be {way}.\n"
 
 
 def test_check_can_be_interrupted(capsys):

@@ -1,6 +1,7 @@
 """Answers to a reader who changes a parameter, or tries an exercise."""
 
 import numbers
+import time
 import traceback
 from types import TracebackType
 from typing import Any, Self
@@ -17,6 +18,7 @@ PASSED, FAILED = "Correct.", "Not yet."
 class _UnusableValue(ValueError):
     def _render_traceback_(self) -> list[str]:
         """IPython shows this, and not the code that raised it."""
+        time.sleep(1)  # Run All is still sending cells, and only those that have come are cancelled
         return [str(self)]
 
 
@@ -31,10 +33,10 @@ def require(
     Examples
     --------
     >>> try:
-    ...     require("k", 10, 1, 4, whole=True, because="the sum has 2ᵏ terms")
+    ...     require("k", 10, 1, 4, whole=True, because="the sum is long")
     ... except ValueError as error:
     ...     print(error)
-    k = 10 will not work here. Choose a whole number from 1 to 4, because the sum has 2ᵏ terms.
+    k = 10 will not work here. Choose a whole number from 1 to 4, because the sum is long.
     """
     is_number = isinstance(value, numbers.Integral if whole else numbers.Real)
     if is_number and not isinstance(value, bool) and low <= value <= high:
@@ -96,10 +98,12 @@ class Check:
         rtol: float = 1e-6,
         atol: float = 1e-12,
         hint: str = "",
+        reveal: bool = True,
     ) -> None:
         """Stop unless `value` is near `expected`, as NumPy's ``isclose`` judges it.
 
         Arrays must have one shape. The message calls the value `name`, and ends with `hint`.
+        Unless it may `reveal` what is expected, it says only which way the value is off.
         """
         got, wanted = np.asarray(value), np.asarray(expected)
         is_blank = got.dtype == object and any(entry is ... for entry in got.flat)
@@ -113,6 +117,8 @@ class Check:
             at = tuple(map(int, np.argwhere(~near)[0]))
             place = f"Entry {', '.join(map(str, at))} of {name}" if at else name
             is_, should = _told_apart(got[at].item(), wanted[at].item())
+            if not reveal:
+                should = "smaller" if got[at].real > wanted[at].real else "larger"
             raise _Wrong(f"{place} is {is_}, and should be {should}. {hint}".strip())
 
 

@@ -31,7 +31,8 @@ _HOW_TO_RUN = (
 _SLIDERS = "The sliders appear once it has run."
 _WHAT_TO_CHANGE = (
     "To experiment, change the parameters in the first cell of code and run all the cells again. "
-    "Figures and tables follow, but **the text and its numbers are for the published setting**."
+    "Figures and tables follow, but **the text and its numbers are for the published setting**. "
+    "If the figures vanish, read the message under the parameters."
 )
 _EXERCISES = (
     "In an exercise with code, fill in each `...`, and run that cell and the check under it."

@@ -41,7 +41,7 @@ def _problem(chapter: Chapter, page: str, label: str) -> list[Cell]:
     later = [*(cell.source for cell in cells), *solution, "np, rp"]
     needed = needed_for(later, earlier, [cells[0].source])
     set_up = code_cell("\n\n".join(filter(None, needed)), {"remove-cell"})
-    return [statement, set_up, *map(replace, cells)]
+    return [statement, set_up, *map(replace, cells), Cell("*Your reasoning.*")]
 
 
 def problem_sets(chapters: Mapping[str, Chapter]) -> Iterator[tuple[str, list[Cell]]]:
