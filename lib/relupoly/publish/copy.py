@@ -8,10 +8,10 @@ from collections.abc import Callable
 from pathlib import Path
 
 from relupoly.publish.book import Book, BookError
-from relupoly.publish.fingerprints import source_files
+from relupoly.publish.fingerprints import LIBRARY, source_files
 from relupoly.publish.notebooks import READER_FOLDER
 
-PACKAGED_BOOK = Path(__file__).parents[1] / "source"
+PACKAGED_BOOK = LIBRARY / "source"
 
 # Each holds, for every file, the SHA-256 digests of what was last copied there.
 _RECORD, _NOTEBOOK_RECORD = ".relupoly-copy.json", ".relupoly-notebooks.json"

@@ -10,6 +10,7 @@ from typing import Any
 from docutils import nodes
 from myst_nb.core.variables import VariableOutput, render_variable_outputs
 from myst_nb.ext.utils import DirectiveBase, RoleBase
+from nbformat.v4 import new_output
 from sphinx.application import Sphinx
 from sphinx.config import Config
 from sphinx.environment import BuildEnvironment
@@ -31,13 +32,10 @@ class _PagesFailed(SphinxError):
     category = "The book cannot be built"
 
 
-def _text_output(text: str) -> dict[str, Any]:
-    return {"output_type": "display_data", "data": {"text/plain": text}, "metadata": {}}
-
-
 def _stand_ins(page: Page) -> list[list[dict[str, Any]]]:
     """For a page that a draft does not run. Its figures keep their numbers and labels."""
-    return [[_text_output("?" if step.cell is None else "Not run")] for step in page.steps]
+    texts = ("?" if step.cell is None else "Not run" for step in page.steps)
+    return [[new_output("display_data", {"text/plain": text})] for text in texts]
 
 
 def _refuse_unseen_pages(root: Path) -> None:

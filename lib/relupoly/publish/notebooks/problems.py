@@ -1,7 +1,6 @@
 """Problem sets: exercises from several chapters, with the code that they need and no solutions."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 from urllib.parse import urldefrag, urljoin
 
 from relupoly.publish.notebooks.chapter import Cell, Chapter, code_cell
@@ -26,22 +25,19 @@ def _problem(chapter: Chapter, page: str, label: str) -> list[Cell]:
 
     everything = exercises(chapter.page)
     following = [cell.index for cell in chapter.cells[at + 1 : at + 2]]
-    own = [each for each in everything if each.starter in following]
+    own = next((each for each in everything if each.starter in following), None)
     if not own:
         return [statement, Cell("*Your answer.*")]
     attempts = {index for each in everything for index in (each.starter, each.check)}
     earlier = [code for index, code in chapter.code.items() if index not in attempts]
-    cells = [
-        cell
-        for cell in chapter.cells
-        if cell.index and cell.index in (own[0].starter, own[0].check)
-    ]
+    indices = {own.starter, own.check} - {None}
+    cells = [cell for cell in chapter.cells if cell.index in indices]
     # What the solution takes from the chapter, the student may need too, and so the usual imports.
-    solution = [chapter.page.notebook.cells[index].source for index in own[0].solution]
+    solution = [chapter.page.notebook.cells[index].source for index in own.solution]
     later = [*(cell.source for cell in cells), *solution, "np, rp"]
     needed = needed_for(later, earlier, [cells[0].source])
     set_up = code_cell("\n\n".join(filter(None, needed)), {"remove-cell"})
-    return [statement, set_up, *map(replace, cells), Cell("*Your reasoning.*")]
+    return [statement, set_up, *cells, Cell("*Your reasoning.*")]
 
 
 def problem_sets(chapters: Mapping[str, Chapter]) -> Iterator[tuple[str, list[Cell]]]:
