@@ -5,6 +5,7 @@ import subprocess
 import sys
 
 from pages import BOOK, code_cells, probed, read, source, stored
+from relupoly_book.execute.page import tags_of
 
 CHAPTERS = [page for page in BOOK.pages() if page.startswith("book/part")]
 
@@ -20,9 +21,7 @@ def test_ruff_passes_the_code(code_page):
 
 def test_code_fits_the_column(code_page):
     for cell in code_cells(code_page):
-        hidden = {"hide-input", "remove-cell", "notebook-only", "check"} & set(
-            cell.metadata.get("tags", [])
-        )
+        hidden = {"hide-input", "helper", "remove-cell", "notebook-only", "check"} & tags_of(cell)
         longest = max(cell.source.splitlines(), key=len)
         assert len(longest) <= (100 if hidden else 84), longest
 

@@ -17,7 +17,7 @@ from relupoly_book.execute.page import tags_of
 # The typeset text has this before each code cell of its source, even one that the site leaves out.
 CELL_MARK = re.compile(r"<!--cell (\d+)-->\n?")
 
-_NOT_ON_THE_SITE = {"imports", "notebook-only", "starter", "check"}
+_NOT_ON_THE_SITE = {"parameters", "notebook-only", "imports", "helper", "starter", "check"}
 _LANGUAGE = {"name": "python", "pygments_lexer": "ipython3"}
 
 

@@ -5,14 +5,23 @@ from functools import partial
 from sphinx.application import Sphinx
 
 from relupoly_book.execute.outputs import Outputs
-from relupoly_book.html import abbreviations, book_index, folds, optional, setters, sharing, theme
+from relupoly_book.html import (
+    abbreviations,
+    book_index,
+    folds,
+    optional,
+    questions,
+    setters,
+    sharing,
+    theme,
+)
 from relupoly_book.html.embeds import write_embeds
 from relupoly_book.html.finish import finish
 
 
 def connect(app: Sphinx, outputs: Outputs) -> None:
     """Register these rules."""
-    for module in (theme, abbreviations, folds, optional, sharing, book_index):
+    for module in (theme, abbreviations, folds, optional, questions, sharing, book_index):
         module.connect(app)
     setters.connect(app, outputs)
     app.connect("html-page-context", partial(write_embeds, outputs))

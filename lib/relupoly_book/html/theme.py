@@ -29,7 +29,7 @@ def _write_assets(app: Sphinx, _: Any) -> None:
     if app.builder.format != "html":
         return
     static = Path(app.outdir) / "_static"
-    theme = _read("look.css", "book.css", "formulas.css", "scrolling.css")
+    theme = _read("look.css", "book.css", "questions.css", "formulas.css", "scrolling.css")
     static.mkdir(parents=True, exist_ok=True)
     # Their extensions write these last. Pages would name a checksum only if one was left over.
     for path in (*static.glob("mystnb.*.css"), static / "proof.css", static / "exercise.css"):

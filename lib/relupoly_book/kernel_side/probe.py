@@ -5,7 +5,6 @@ book a second time.
 """
 
 import pickle
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -87,8 +86,11 @@ def _frames(explorer: Explorer) -> list[dict[str, Any]]:
     """Without the states that a lab refuses."""
     frames = []
     for state in _states(explorer):
-        with suppress(*[ValueError] * isinstance(explorer, Lab)):
+        try:
             frames.append(_frame(explorer, state))
+        except ValueError:
+            if not isinstance(explorer, Lab):
+                raise
     return frames
 
 

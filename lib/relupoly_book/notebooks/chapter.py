@@ -21,10 +21,12 @@ from relupoly_book.notebooks.naming import with_name
 _BULK = re.compile(
     r'<div class="highlight-ipython3 .*?</pre></div>\s*</div>|<svg.*?</svg>', re.DOTALL
 )
+_UNLINKED = re.compile(r"id\d+|proof|.*-asked")
 _COLLAPSED = {
     "check": "Run this to check your answer.",
     "notebook-only": "The limits of the parameters.",
     "hide-input": "The code that draws this. Click to open it.",
+    "helper": "Code that the cells below use. Click to open it.",
     "remove-cell": "Run this first. It sets up what follows.",
 }
 
@@ -145,7 +147,7 @@ class _Conversion:
             if block.name == "verbatim":
                 is_open &= not self._add_code(int(str(block["index"])))
                 continue
-            anchors = [name for name in _anchors(block) if not re.fullmatch(r"id\d+|proof", name)]
+            anchors = [name for name in _anchors(block) if not _UNLINKED.fullmatch(name)]
             text = "" if block.name == "section" else to_markdown(block)
             if "cell" in classes(block) and self.cells:
                 self.cells[-1].anchors += anchors

@@ -55,7 +55,7 @@ def _section(title: Sequence[nodes.Node], *body: nodes.Node) -> nodes.section:
 
 
 def _solutions(env: BuildEnvironment, solutions: Mapping[str, Sequence[tex]]) -> nodes.section:
-    chapter = _section([nodes.Text("Solutions to the exercises")])
+    chapter = _section([nodes.Text("Answers and solutions")])
     for page, blocks in solutions.items():
         count = _chapter_number(env, page)
         title = [nodes.Text(f"Chapter {count}. " if count else ""), *env.titles[page].deepcopy()]

@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 
 from docutils import nodes
+from sphinx import addnodes
 from sphinx.environment import BuildEnvironment
 from sphinx.locale import admonitionlabels
 from sphinx_exercise.nodes import is_exercise_node, solution_node
 
+from relupoly_book.html.questions import choice, question
 from relupoly_book.pdf.writer import number, page_of, printed, tex
 
 _IN_ITALICS = {"theorem", "lemma", "proposition", "corollary", "conjecture"}
@@ -72,12 +74,28 @@ def _exercise_head(box: nodes.Element) -> list[nodes.Node]:
     return _named(name.astext(), "", title)
 
 
+def _question(box: question, env: BuildEnvironment) -> tuple[tex, tex]:
+    """As it is asked, and its answer. What a wrong option says is often to move a slider."""
+    shown, name = number(env, page_of(box), "question", box), f"answer:{box['ids'][0]}"
+    options = list(box.findall(choice))
+    items = [tex(rf"\item[({each['letter']})] ", *each[0].children, after="\n") for each in options]
+    asked = [*box[: -len(options)], tex(r"\begin{options}", *items, after=r"\end{options}")]
+    right = next(each for each in options if each["right"])
+    head = [tex(rf"\hyperref[\detokenize{{{page_of(box)}:{box['ids'][0]}}}]{{Question {shown}}}")]
+    head.append(nodes.Text(f": ({right['letter']})"))
+    pointer = tex(rf"\answerpage{{{name}}}")
+    return (
+        _block("question", _labels(box, shown), [nodes.Text(f"Question {shown}"), pointer], asked),
+        _block("solution", rf"\anchor{{}}\label{{{name}}}", head, right[1].children),
+    )
+
+
 def _replace(box: nodes.Element, block: tex) -> None:
     box.parent.replace(box, block)  # replace_self would hand on the ids
 
 
 def convert(document: nodes.document, env: BuildEnvironment) -> dict[str, list[tex]]:
-    """Also take the solutions out, and return those of each page."""
+    """Also take the answers and solutions out, and return those of each page."""
     for lead in list(document.findall(nodes.paragraph)):
         if "optional-lead" in lead["classes"]:
             lead["run_in"] = True
@@ -109,4 +127,9 @@ def convert(document: nodes.document, env: BuildEnvironment) -> dict[str, list[t
         labels = _labels(box, number(env, page_of(box), "exercise", box))
         head, body = _exercise_head(box), _parts(box)[1]
         _replace(box, _block("plainstatement", labels, head, body, pointers.get(label, "")))
-    return dict(reversed(solutions.items()))
+    for asked in reversed(list(document.findall(question))):
+        block, answer = _question(asked, env)
+        solutions.setdefault(page_of(asked), []).insert(0, answer)
+        _replace(asked, block)
+    pages = (page["docname"] for page in document.findall(addnodes.start_of_file))
+    return {page: solutions[page] for page in (document["docname"], *pages) if page in solutions}

@@ -9,6 +9,7 @@ from docutils import nodes
 from sphinx import addnodes
 from sphinx.environment import BuildEnvironment
 
+from relupoly_book.html.questions import choice
 from relupoly_book.search.plain import plain
 
 _UNREAD = (
@@ -18,6 +19,7 @@ _UNREAD = (
     nodes.Invisible,
     nodes.label,
     nodes.rubric,
+    choice,  # most are false, and the feedback gives the answer away
 )
 _SCRIPT = re.compile(r"[_^]\{[^{}]*\}")  # as docstrings write them
 
