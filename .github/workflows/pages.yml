@@ -11,7 +11,7 @@ permissions:
 jobs:
   test:
     runs-on: ubuntu-24.04
-    timeout-minutes: 30
+    timeout-minutes: 40
     steps:
       - uses: actions/checkout@v7
         with:
@@ -24,6 +24,11 @@ jobs:
       - run: sudo apt-get update -qq && sudo apt-get install -y -qq webkit2gtk-driver xvfb
       # The tests build the book.
       - run: make test
+      - run: >
+          sudo apt-get install -y -qq --no-install-recommends texlive-xetex texlive-fonts-recommended
+          latexmk fonts-freefont-otf tex-gyre fonts-texgyre lmodern librsvg2-bin
+      # The site is typeset again, now with the PDF and links to it.
+      - run: make pdf html
       - uses: actions/upload-pages-artifact@v5
         with:
           path: _build/html

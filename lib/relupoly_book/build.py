@@ -16,6 +16,8 @@ STAMP = ".relupoly-fingerprint"
 # Beside Sphinx's doctrees: the state of each other file that a page read.
 INPUTS = "inputs.json"
 
+_LATEX = "_build/print/_build/latex"
+
 # With all that these depend on. Test tools and JupyterLab change nothing in a site.
 _PACKAGES = (
     *fingerprints.COMPUTING_PACKAGES,
@@ -39,7 +41,10 @@ _MIXED_ADVICE = (
 
 
 def build_site(book: Book, *, force: bool = False, jobs: int = 0) -> Path:
-    """Bring the site up to date, running every page if forced, and return its folder."""
+    """Bring the site up to date, running every page if forced, and return its folder.
+
+    It offers the PDF if that was made from the book as it is now.
+    """
     return _build(book, book.site, (), force, jobs)
 
 
@@ -55,7 +60,7 @@ def build_what_can_be(book: Book) -> Path:
 
 def build_latex(book: Book, pages: Sequence[str] = (), *, jobs: int = 0) -> Path:
     """Write the book for TeX, running no pages but these if any are given."""
-    return _build(book, book.root / "_build/print/_build/latex", pages, False, jobs)
+    return _build(book, book.root / _LATEX, pages, False, jobs)
 
 
 def _memory(target: Path) -> Path:
@@ -95,6 +100,14 @@ def fingerprint(book: Book, *options: object) -> list[str]:
     return [fingerprints.files_digest(book.root, pages), fingerprints.digest(basis)]
 
 
+def _current_pdf(book: Book, stamp: list[str]) -> str:
+    """The path of a PDF that has this stamp, or nothing."""
+    folder = book.root / _LATEX
+    is_there = (folder / "book.pdf").is_file() and _stamp_of(folder) == stamp
+    is_current = is_there and fingerprints.are_unchanged(book.root, inputs_of(folder))
+    return str(folder / "book.pdf") * is_current
+
+
 def _build(
     book: Book, target: Path, pages: Sequence[str], force: bool, jobs: int, strict: bool = True
 ) -> Path:
@@ -109,6 +122,8 @@ def _build(
             watched = (own_pages, [*others, *fingerprints.library_files()])
             saved = list(map(fingerprints.times_saved, watched))
             wanted, old = fingerprint(book, sorted(pages)), _stamp_of(target)
+            pdf = _current_pdf(book, wanted) if target == book.site else ""
+            wanted[1] += " with the PDF" * bool(pdf)
             is_remembered = not force and old[1:] == wanted[1:] and old == _stamp_of(memory)
             is_current = is_remembered and old == wanted
             if is_current and fingerprints.are_unchanged(book.root, inputs_of(target)):
@@ -118,7 +133,7 @@ def _build(
             if is_remembered and target.name == "html":  # TeX's one file is written whole
                 shutil.copytree(memory, staging)
                 shutil.copytree(target, output)
-            _run_sphinx(book, output, strict, pages=list(pages), force=force, jobs=jobs)
+            _run_sphinx(book, output, strict, pages=list(pages), force=force, jobs=jobs, pdf=pdf)
 
             # What was saved during the build may or may not be in the result.
             now = map(fingerprints.times_saved, watched)

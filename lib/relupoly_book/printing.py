@@ -32,5 +32,6 @@ def build_pdf(book: Book, pages: Sequence[str] = (), *, jobs: int = 0) -> Path:
         # TeX only remarks on a character that its font lacks, and prints nothing in its place.
         faults = sorted({each for each in lines if each.startswith(("!", "Missing character"))})
         if run.returncode or faults:
+            (folder / "book.pdf").unlink(missing_ok=True)  # or the site would offer it
             raise BookError("\n".join([f"TeX failed; see {log}", *faults, _ADVICE]))
         return Path(shutil.copyfile(folder / "book.pdf", book.root / "_build" / "book.pdf"))

@@ -81,7 +81,8 @@ def write_tex(root, folder):
 
     labels = Counter(re.findall(r"\\label\{(?:\\detokenize\{)?(.*?)\}", tex))
     assert [label for label, count in labels.items() if count > 1] == []
-    wanted = r"\\(?:hyperref\[|(?:eqref|ref|onpage|solutionpage)\{)(?:\\detokenize\{)?(.*?)[]}]"
+    pointer = r"hyperref\[|(?:eqref|ref|onpage|solutionpage|answerpage)\{"
+    wanted = rf"\\(?:{pointer})(?:\\detokenize\{{)?(.*?)[]}}]"
     assert set(re.findall(wanted, tex)) - set(labels) == set()
     assert "sphinxadmonition" not in tex
     assert (folder / "latex" / "relupoly.sty").is_file()
@@ -112,12 +113,15 @@ def test_printed_book_has_what_the_site_has(site, tmp_path):
 
     order = re.findall(r"\\(?:chapter|bookpart)\{(.*?)\}", tex)
     assert order[:2] == ["Introduction", "Part I"]
-    assert order[-2:] == ["Solutions to the exercises", "Bibliography"]
+    assert order[-2:] == ["Answers and solutions", "Bibliography"]
     assert not {"Developing", "Publishing"} & set(order)
     assert "For authors and developers" not in tex
-    chapters, _, back = tex.partition(r"\chapter{Solutions to the exercises}")
+    chapters, _, back = tex.partition(r"\chapter{Answers and solutions}")
     assert r"\begin{solution}" not in chapters
-    assert back.count(r"\begin{solution}") == chapters.count(r"\solutionpage") > 0
+    pointers = [chapters.count(name) for name in (r"\solutionpage", r"\answerpage")]
+    assert back.count(r"\begin{solution}") == sum(pointers) and all(pointers)
+    asked = re.findall(r"\\begin\{question\}.*?\{(Question [\d.]+)", chapters)
+    assert asked == re.findall(r'"admonition-title">(Question [\d.]+)', html)
     assert r"\begin{fulllineitems}" not in tex  # so no Python object is in the index
 
 

@@ -1,4 +1,4 @@
-"""The site's own pages: their theme, folds, previews and index, and a page for each explorer."""
+"""The site's own pages: their theme, folds, previews, index and slides, and each explorer alone."""
 
 from functools import partial
 
@@ -14,6 +14,7 @@ from relupoly_book.html import (
     setters,
     sharing,
     theme,
+    tools,
 )
 from relupoly_book.html.embeds import write_embeds
 from relupoly_book.html.finish import finish
@@ -21,7 +22,7 @@ from relupoly_book.html.finish import finish
 
 def connect(app: Sphinx, outputs: Outputs) -> None:
     """Register these rules."""
-    for module in (theme, abbreviations, folds, optional, questions, sharing, book_index):
+    for module in (theme, abbreviations, folds, optional, questions, sharing, book_index, tools):
         module.connect(app)
     setters.connect(app, outputs)
     app.connect("html-page-context", partial(write_embeds, outputs))

@@ -5,7 +5,7 @@ from pathlib import Path
 from sphinx.application import Sphinx
 
 from relupoly_book.execute.outputs import Outputs
-from relupoly_book.html import fonts, previews, reader_mode, theme
+from relupoly_book.html import decks, fonts, previews, reader_mode, theme
 from relupoly_book.stepwise import remembered
 
 
@@ -14,11 +14,14 @@ def finish(outputs: Outputs, app: Sphinx, error: Exception | None) -> None:
     if error or app.builder.format != "html":
         return
     site = Path(app.outdir)
-    written = {p.relative_to(site).as_posix(): p.read_text("utf-8") for p in site.rglob("*.html")}
+    files = [p for p in site.rglob("*.html") if not p.is_relative_to(site / decks.FOLDER)]
+    written = {p.relative_to(site).as_posix(): p.read_text("utf-8") for p in files}
 
     pages = {path: reader_mode.kept_whole(theme.mended(text)) for path, text in written.items()}
     if app.builder.name == "html":
-        pages |= previews.write_previews(app, outputs, pages)
+        own = previews.write_previews(app, outputs, pages)
+        decks.write_decks(site, own)
+        pages |= own
     for path, text in pages.items():
         if text != written[path]:
             (site / path).write_text(text, "utf-8")

@@ -1,7 +1,7 @@
 """What a reference shows in place, cut from the finished page of its target.
 
 Each preview is a small script, which a page loads only when it is asked for. From file:// a page
-can fetch nothing else. The pages are scanned and not parsed, since parsing them takes seconds.
+can fetch nothing else.
 """
 
 import hashlib
@@ -9,7 +9,7 @@ import html
 import json
 import re
 import shutil
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from pathlib import Path
 from urllib.parse import unquote, urljoin
 
@@ -18,40 +18,20 @@ from sphinx.application import Sphinx
 from relupoly.explore.figure import panel_row
 from relupoly.explore.parts import Parts
 from relupoly_book.execute.outputs import Outputs
+from relupoly_book.html import pieces
 
-# An element's further labels follow its opening tag, as empty spans.
-_OPENING = re.compile(r'<(div|figure|dt)( [^>]*)>(?:\s*<span id="[^"]*"></span>)*')
-_SHOWN = re.compile(r' class="(?:[^"]* )?(?:admonition|math|citation)[ "]| id="term-')
-_ID = re.compile(r' id="([^"]*)"')
 # A link with a query opens an explorer at a setting that its still picture would not show.
 _LINK = re.compile(r'(<a (?![^>]*headerlink)[^>]*?href="([^"?:#]*#[^"]+)")( data-preview="\w+")?')
 _EXPLORER = re.compile(r'<figure class="explorer[^>]*? data-name="([\w-]+)"')
 
 
-def _element(text: str, start: int, name: str) -> str:
-    """The element whose opening tag starts here."""
-    depth = 0
-    for tag in re.compile(rf"<(/?){name}\b[^>]*>").finditer(text, start):
-        depth += -1 if tag[1] else 1
-        if depth == 0:
-            return text[start : tag.end()]
-    return text[start:]  # an author's own HTML may leave it open
-
-
-def _targets(page: str) -> Iterator[tuple[str, re.Match[str]]]:
-    """Each label of a statement, exercise, equation, figure, source or term, with its tag."""
-    for tag in _OPENING.finditer(page):
-        if (labels := _ID.findall(tag[0])) and (tag[1] == "figure" or _SHOWN.search(tag[0])):
-            yield from ((html.unescape(label), tag) for label in labels)
-
-
 def _target(page: str, tag: re.Match[str]) -> str:
     """A term comes with its meaning."""
-    element = _element(page, tag.start(), tag[1])
+    whole = pieces.element(page, tag.start(), tag[1])
     if tag[1] != "dt":
-        return element
-    meaning = _element(page, page.index("<dd", tag.end()), "dd")
-    return f'<dl class="glossary">{element}{meaning}</dl>'
+        return whole
+    meaning = pieces.element(page, page.index("<dd", tag.end()), "dd")
+    return f'<dl class="glossary">{whole}{meaning}</dl>'
 
 
 def _still(markup: str, figures: Iterable[Parts]) -> str:
@@ -62,7 +42,7 @@ def _still(markup: str, figures: Iterable[Parts]) -> str:
         settings = html.escape(f"{parts['settings']} {'; '.join(parts['readouts'])}")
         picture = panel_row(parts["panels"], parts["description"])
         picture += f'<p class="preview-settings">{settings}</p>'
-        markup = markup.replace(_element(markup, found.start(), "figure"), picture)
+        markup = markup.replace(pieces.element(markup, found.start(), "figure"), picture)
     return markup
 
 
@@ -93,7 +73,7 @@ def write_previews(app: Sphinx, outputs: Outputs, written: dict[str, str]) -> di
     """Write the previews, and return the pages with their links marked."""
     names = {f"{name}.html": name for name in app.env.found_docs}
     pages = {path: written[path] for path in names}
-    tags = {f"{path}#{label}": tag for path in pages for label, tag in _targets(pages[path])}
+    tags = {f"{path}#{label}": tag for path in pages for label, tag in pieces.targets(pages[path])}
     targets, wanted = set(tags), set[str]()
     marked = {path: _mark_links(page, path, targets, wanted) for path, page in pages.items()}
 

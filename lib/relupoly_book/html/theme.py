@@ -29,14 +29,17 @@ def _write_assets(app: Sphinx, _: Any) -> None:
     if app.builder.format != "html":
         return
     static = Path(app.outdir) / "_static"
-    theme = _read("look.css", "book.css", "questions.css", "formulas.css", "scrolling.css")
+    theme = _read(
+        "look.css", "book.css", "questions.css", "formulas.css", "scrolling.css", "print.css"
+    )
     static.mkdir(parents=True, exist_ok=True)
     # Their extensions write these last. Pages would name a checksum only if one was left over.
     for path in (*static.glob("mystnb.*.css"), static / "proof.css", static / "exercise.css"):
         path.unlink(missing_ok=True)
     (static / "relupoly.css").write_text(assets.stylesheet() + theme, encoding="utf-8")
     (static / "explorer.js").write_text(assets.page_script(), encoding="utf-8")
-    (static / "icon.svg").write_text(_read("icon.svg"), encoding="utf-8")
+    for name in ("icon.svg", "deck.css", "deck.js"):
+        (static / name).write_text(_read(name), encoding="utf-8")
     app.add_css_file("relupoly.css", priority=900)
 
     # What helps a reader to follow a proof: folds, previews, the way back, and copying.
@@ -53,7 +56,7 @@ def _choose_scripts(app: Sphinx, page: str, template: str, context: dict[str, An
     for files in (context["script_files"], context["css_files"]):
         files[:] = [f for f in files if "thebe" not in f"{f.filename} {f.attributes}".lower()]
     app.add_js_file(None, body=_read("theme.js"), priority=50)
-    if '<figure class="explorer' in context.get("body", ""):
+    if '<div class="figure-panels"' in context.get("body", ""):
         app.add_js_file("explorer.js", loading_method="defer", priority=100)
 
 

@@ -1,4 +1,7 @@
-"""The search page and its index, in place of Sphinx's."""
+"""The search page and its index, in place of Sphinx's.
+
+That one ranks whole pages, and Pagefind cannot work from file://.
+"""
 
 import json
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""Readers with a screen reader, a keyboard, a finger, a printer or a slow line."""
+"""Readers with a screen reader, a keyboard, a finger or a slow line."""
 
 import gzip
 
@@ -64,15 +64,6 @@ def test_touch_moves_a_slider_and_presses_a_preset(open_page):
     assert 20 < drive.state(figure)["degree"] < 30
     figure.get_by_role("button", name="A straight line").tap()
     assert drive.state(figure)["degree"] == 0
-
-
-def test_printing_unfolds_proofs_and_solutions(open_page):
-    tab = open_page(CHAPTER)
-    tab.emulate_media(media="print")
-    clipped = tab.locator(".fold > :not(summary)").evaluate_all(
-        "parts => parts.map(part => part.offsetHeight === 0 || !part.checkVisibility())"
-    )
-    assert clipped and not any(clipped)
 
 
 def test_sampling_of_colours_finds_one_fault_among_many_even_after_a_good_page(visit, tmp_path):

@@ -104,20 +104,19 @@ def test_without_javascript_the_opening_frame_is_a_still_figure(visit, url):
     expect(still.locator("[name=a]")).to_be_hidden()
 
 
-def test_printing_shows_the_opening_frame_and_then_returns(visit, url):
+def test_printing_keeps_the_frame_and_says_its_settings(visit, url):
     tab = visit(url)
-    opening = drive.frame(tab)
-    drive.move(tab, a=3)
-    tab.evaluate(
-        """addEventListener("beforeprint", () => {
-          window.d = document.querySelector(".explorer-layer").getAttribute("d");
-        })"""
-    )
+    still = tab.locator(".explorer-still")
+    opening = still.text_content()
     tab.pdf()
-    assert tab.evaluate("window.d") == opening[0]
-    assert drive.state(tab)["a"] == 3
+    assert still.text_content() == opening
+    drive.move(tab, a=3)
+    shown, value = drive.frame(tab), tab.locator("[name=a]").get_attribute("aria-valuetext")
+    tab.pdf()
     tab.emulate_media(media="print")
-    expect(tab.locator(".explorer-still")).to_be_visible()
+    expect(still).to_be_visible()
+    assert f"{HOSTILE} = {value}" in still.text_content() != opening
+    assert drive.frame(tab) == shown
 
 
 def test_the_pixel_check_notices_two_pixels(visit, url):

@@ -1,11 +1,18 @@
 """What a lecturer takes from the built site: an explorer alone, a link to share, a printout."""
 
+import re
+import threading
+
+import numpy as np
 from bs4 import BeautifulSoup
+from matplotlib.image import imread
 from playwright.sync_api import expect
 
 from book.browser import drive
 from lab_example import example
+from pages import source
 from relupoly.explore import Explorer, Slider
+from relupoly_book.serve import local_server
 
 CHAPTER = "book/part1/02-two-relus"
 
@@ -85,3 +92,58 @@ def test_dark_theme_prints_as_the_light_one_and_comes_back(open_page):
     tab.evaluate(f"addEventListener('beforeprint', () => window.printed = {ink})")
     tab.pdf()
     assert tab.evaluate("window.printed") == light != dark == tab.evaluate(ink)
+
+
+def test_page_prints_as_it_is_shown_and_one_button_opens_every_fold(open_page):
+    tab = open_page("book/part1/05-lower-bound")
+    tab.locator(".solution > .fold > summary").first.click()
+    shown = "folds => folds.map(fold => fold.lastElementChild.checkVisibility())"
+
+    def printed():
+        tab.emulate_media(media="print")
+        tab.evaluate("dispatchEvent(new Event('beforeprint'))")
+        expect(tab.locator("h1:visible")).to_have_text(re.compile("^5. The bias"))
+        expect(tab.locator("#at-the-blackboard")).to_have_css("break-inside", "avoid")
+        expect(tab.locator("article button:visible")).to_have_count(0)
+        found = tab.locator(".fold").evaluate_all(shown)
+        tab.evaluate("dispatchEvent(new Event('afterprint'))")
+        tab.emulate_media(media="screen")
+        return found
+
+    assert sum(printed()) == 1
+    tab.get_by_role("button", name="Open all folds").click()
+    assert all(printed())
+    tab.get_by_role("button", name="Shut all folds").click()
+    assert not any(printed())
+
+
+def test_still_figure_downloads_as_a_picture_that_stands_alone(open_page):
+    tab = open_page(CHAPTER, color_scheme="dark")
+    figure, files = tab.locator("#fig-soft-threshold"), {}
+    for ending in ("svg", "png"):
+        with tab.expect_download() as download:
+            figure.get_by_role("button", name=f"Download {ending.upper()}").click()
+        assert download.value.suggested_filename == f"fig-soft-threshold.{ending}"
+        files[ending] = download.value.path()
+    svg = files["svg"].read_text("utf-8")
+    assert set(re.findall(r'(?:href="|url\()#([\w-]+)', svg)) <= set(
+        re.findall(r' id="(.*?)"', svg)
+    )
+    pixels = imread(files["png"], "png")[..., :3]
+    assert pixels[0, 0].tolist() == [1, 1, 1] and pixels.shape[1] > 2000
+    for half in np.array_split(pixels, 2, axis=1):  # each panel has black words and a blue curve
+        assert (half.max(axis=2) < 0.1).any() and (half[..., 2] - half[..., 0] > 0.5).any()
+
+
+def test_iframe_of_the_guide_may_copy_a_link_on_another_site(visit, address, tmp_path):
+    frame = re.search("<iframe.*?</iframe>", source("book/reference/teaching"), re.DOTALL)[0]
+    page = '<link rel="icon" href="data:,">' + frame.replace("…/", address)
+    (tmp_path / "index.html").write_text(page, "utf-8")
+    with local_server(tmp_path, 0) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        here = "http://127.0.0.1:"
+        tab = visit(f"{here}{server.server_port}/", inside=here, permissions=["clipboard-write"])
+        server.shutdown()
+    framed = tab.frame_locator("iframe").locator(".explorer-awake")
+    framed.get_by_role("link", name="Copy link").click()
+    expect(framed.locator(".explorer-status")).to_contain_text("Copied a link")

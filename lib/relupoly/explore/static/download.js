@@ -66,7 +66,18 @@ async function download(figure, settings, ending) {
   const file = ending === "png" ? await asPng(svg) : new Blob([svg], { type: "image/svg+xml" });
   const link = document.createElement("a");
   link.href = URL.createObjectURL(file);
-  link.download = `${figure.dataset.name}.${ending}`;
+  link.download = `${figure.dataset.name || figure.id || "figure"}.${ending}`;
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+}
+
+// For a still figure of the site. An explorer comes with its own buttons.
+function offerDownloads(figure) {
+  const row = figure.appendChild(document.createElement("div"));
+  row.className = "figure-downloads";
+  for (const ending of ["svg", "png"]) {
+    const words = { type: "button", textContent: `Download ${ending.toUpperCase()}` };
+    const button = row.appendChild(Object.assign(document.createElement("button"), words));
+    button.addEventListener("click", () => download(figure, [], ending));
+  }
 }

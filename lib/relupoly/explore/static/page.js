@@ -126,15 +126,10 @@ async function wake(figure) {
   });
   figure.querySelector(".explorer-reset").addEventListener("click", () => move(opening));
 
-  // On paper the caption describes the opening frame.
-  let onScreen = null;
+  // Paper has no controls to show the settings.
   addEventListener("beforeprint", () => {
-    onScreen ??= current;
-    show(opening);
-  });
-  addEventListener("afterprint", () => {
-    show(onScreen ?? current);
-    onScreen = null;
+    const settings = controls.map((c) => `${c.label} = ${textOf(c, current[c.name])}`);
+    figure.querySelector(".explorer-still").textContent = `Drawn at ${settings.join(", ")}.`;
   });
 
   // Where a link's text is refused, it stands in its field with the reason, over a good picture.
@@ -169,4 +164,7 @@ for (const figure of document.querySelectorAll("figure.explorer")) {
       "The sliders cannot start in this browser, so the figure stays still.";
     console.error(error);
   });
+}
+for (const row of document.querySelectorAll(".cell .figure-panels:not(.explorer *)")) {
+  offerDownloads(row.closest("figure") ?? row.parentElement);
 }

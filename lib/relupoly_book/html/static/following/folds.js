@@ -1,12 +1,12 @@
 // A link into a fold opens it, and Back finds the folds as they were left.
+// The open ones are in history.state, so a script that replaces that state must keep what it holds.
 
 const folds = [...document.querySelectorAll("article details")];
 const openFolds = () => folds.flatMap((fold, index) => (fold.open ? [index] : []));
 const setFolds = (open) => folds.forEach((fold, index) => (fold.open = open.includes(index)));
-let foldsOnScreen = null; // while the page is being printed
 
 function rememberFolds() {
-  const open = foldsOnScreen ?? openFolds();
+  const open = openFolds();
   // Safari limits how often a page may do this, so only a change is written.
   if (`${open}` !== `${history.state?.folds}`) {
     history.replaceState({ ...history.state, folds: open }, "");
@@ -59,12 +59,16 @@ addEventListener("click", (event) => {
   setTimeout(() => (landing = scrollY));
 });
 
-// For browsers in which a style cannot open a fold.
-addEventListener("beforeprint", () => {
-  foldsOnScreen ??= openFolds();
-  for (const fold of folds) fold.open ||= fold.matches(".fold");
+// One button opens them all, or shuts them again. Plotting code is left as it is.
+const unfolder = document.querySelector(".unfold");
+const textFolds = folds.filter((fold) => fold.matches(".fold"));
+const areAllOpen = () => textFolds.every((fold) => fold.open);
+unfolder?.addEventListener("click", () => {
+  const open = !areAllOpen();
+  for (const fold of textFolds) fold.open = open;
 });
-addEventListener("afterprint", () => {
-  setFolds(foldsOnScreen ?? openFolds());
-  foldsOnScreen = null;
-});
+for (const fold of unfolder ? textFolds : []) {
+  fold.addEventListener("toggle", () => {
+    unfolder.textContent = `${areAllOpen() ? "Shut" : "Open"} all folds`;
+  });
+}
