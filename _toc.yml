@@ -24,6 +24,7 @@ parts:
       - file: book/reference/results
       - file: book/reference/errata
       - file: book/reference/teaching
+      - file: book/reference/marking
       - file: book/reference/api
       - file: book/reference/bibliography
       - file: book/reference/book-index

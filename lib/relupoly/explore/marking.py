@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import numbers
+import sys
 from types import TracebackType
 from typing import Any, Self
 
@@ -21,11 +22,19 @@ class _Wrong(Exception):
     pass
 
 
+class _NotYet(check.PlainError):
+    def _render_traceback_(self) -> list[str]:
+        return [str(self)]
+
+
 class Check:
     """Marks an attempt at an exercise. Use it in a ``with`` block, which prints the verdict.
 
     The block stops at the first thing that is wrong, and reports an error in the attempt in the
     same way. It raises nothing, so the rest of a notebook still runs.
+
+    A check that is `graded` raises a ``ValueError`` with the verdict on a wrong attempt, since that
+    is how a tool such as nbgrader knows of one. A notebook shows the verdict alone.
 
     Examples
     --------
@@ -37,19 +46,31 @@ class Check:
     Not yet. cube(2) is 6, and should be 8. A power is written **.
     """
 
+    def __init__(self, *, graded: bool = False) -> None:
+        self._graded = graded
+
     def __enter__(self) -> Self:
+        if self._graded:  # nbgrader would give no marks to a right answer that warns
+            self._stderr, sys.stderr = sys.stderr, sys.stdout
         return self
 
     def __exit__(self, kind: Any, error: BaseException | None, trace: TracebackType | None) -> bool:
+        if self._graded:
+            sys.stderr = self._stderr
         if error is None:
-            print(PASSED)
+            verdict = PASSED
         elif isinstance(error, _Wrong):
-            print(FAILED, error)
+            verdict = f"{FAILED} {error}"
         elif isinstance(error, TypeError) and "ellipsis" in str(error):
-            print(FAILED, "Your code still has a ... to be filled in.")
-        elif isinstance(error, Exception):
-            print(FAILED, f"Checking your code raised {in_one_line(error)}")
-        return isinstance(error, Exception)
+            verdict = f"{FAILED} Your code still has a ... to be filled in."
+        elif isinstance(error, Exception | SystemExit):
+            verdict = f"{FAILED} Checking your code raised {in_one_line(error)}"
+        else:
+            return False
+        if self._graded and error is not None:
+            raise _NotYet(verdict) from None
+        print(verdict)
+        return True
 
     def that(self, holds: Any, message: str) -> None:
         """Stop with this message, unless `holds` is true, or is an array that is true all over."""

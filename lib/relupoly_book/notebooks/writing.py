@@ -62,6 +62,8 @@ class _Links:
         name = posixpath.splitext(target.path.removeprefix("/_sources").lstrip("/"))[0]
         settings = [f"{key.partition('.')[2]} = {value}" for key, value in parse_qsl(target.query)]
         at = f" (at {escape(', '.join(settings))})" if settings else ""
+        if origin.startswith(SETS):  # every chapter holds its solutions
+            return words + at
         if name not in self._cells or (alone and name != origin):
             return f"[{words}]({self._published}{whole})" if self._published else words + at
         file = (
@@ -106,7 +108,8 @@ def write_notebooks(
             content = _notebook(cells, partial(links.lead, name, alone=False))
             _add(archive, reader_path(name), content)
 
-            noted = cells if published else [*cells[:1], Cell(_ALONE), *cells[1:]]
+            lacks_links = not published and not name.startswith(SETS)
+            noted = [*cells[:1], Cell(_ALONE), *cells[1:]] if lacks_links else cells
             path = site / "_sources" / f"{name}.ipynb"
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(_notebook(noted, partial(links.lead, name, alone=True)))

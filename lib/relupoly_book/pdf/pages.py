@@ -15,7 +15,15 @@ from relupoly_book.pdf.writer import page_of, tex
 # Named one by one, since an older _toc.yml has no part for them.
 LEFT_OUT = frozenset(
     f"book/reference/{name}"
-    for name in ("api", "writing", "developing", "publishing", "performance", "book-index")
+    for name in (
+        "api",
+        "marking",
+        "writing",
+        "developing",
+        "publishing",
+        "performance",
+        "book-index",
+    )
 )
 
 

@@ -19,6 +19,7 @@ from relupoly.explore.marking import FAILED
 from relupoly_book.book import ARCHIVE, reader_path
 from relupoly_book.execute.page import tags_of
 from relupoly_book.formulas import with_tex
+from relupoly_book.manifest import notebook_digests
 from relupoly_book.notebooks.code import code_to_run, exercises
 from relupoly_book.notebooks.markdown import to_markdown
 from relupoly_book.notebooks.naming import with_name
@@ -75,7 +76,7 @@ def test_no_markup_is_left_showing(site, any_page):
 
 def test_every_link_leads_to_a_cell_or_a_notebook(site):
     count = 0
-    for name in [*BOOK.pages(), *SETS]:
+    for name in BOOK.pages():
         for link in rendered(site, name).select("a:not([href^=http])"):
             file, _, cell_id = link["href"].partition("#cell-id=")
             path = posixpath.normpath(posixpath.join(posixpath.dirname(name), file))
@@ -169,10 +170,16 @@ def test_notebook_downloaded_alone_links_to_no_file_that_the_reader_lacks(site, 
     assert re.findall(r"\]\((?!http)[^)]*\.ipynb[^)]*\)", text) == []
 
 
+def labels_set(name):
+    guide = read("book/reference/teaching").path.read_text("utf-8")
+    table = guide.partition(":class: problem-sets")[2]
+    rows = [found for row in table.splitlines() if (found := re.findall(r"`(ex-.*?)`", row))]
+    return rows[SETS.index(name)]
+
+
 @pytest.mark.parametrize("name", SETS)
-def test_problem_set_has_no_solution_and_each_exercise_runs_alone(site, name, capsys):
-    headings = rendered(site, name).select("blockquote strong")
-    assert sum(heading.text.startswith("Exercise") for heading in headings) == 7
+def test_problem_set_has_no_solution_and_each_exercise_runs_alone(site, name):
+    assert [c["id"] for c in cells(site, name) if c["id"].startswith("ex-")] == labels_set(name)
     assert not rendered(site, name).select("details, pre")
     code = [cell["source"] for cell in cells(site, name) if cell["cell_type"] == "code"]
     solutions = {
@@ -183,9 +190,32 @@ def test_problem_set_has_no_solution_and_each_exercise_runs_alone(site, name, ca
     }
     assert code and not any(solution in cell for solution in solutions for cell in code)
     for start in range(0, len(code), 3):
-        exec("\n".join(code[start : start + 3]), {})
-        verdict = capsys.readouterr().out
-        assert verdict.startswith(FAILED) and "raised" not in verdict
+        with pytest.raises(ValueError, match=f"^{FAILED} (?!.*raised)"):
+            exec("\n".join(code[start : start + 3]), {})
+
+
+@pytest.mark.parametrize("name", SETS)
+def test_problem_set_links_to_nothing_and_quotes_what_it_cites(site, name):
+    download = json.loads((site / "_sources" / f"{name}.ipynb").read_bytes())
+    assert download["cells"] == cells(site, name)
+    assert not rendered(site, name).select("a")
+    count = 0
+    for cell in cells(site, name):
+        exercise, _, quoted = cell["source"].partition("\n\nFrom chapter")
+        for number in re.findall(r" \((\d+\.\d+)\)", exercise) if quoted else ():
+            assert rf"\tag{{{number}}}" in cell["source"]
+            count += 1
+        for statement in re.findall(r"(?:Theorem|Lemma|Proposition)\s[\d.]*\d", exercise):
+            assert f"> **{statement}" in quoted
+    assert count
+
+
+@pytest.mark.parametrize("name", SETS)
+def test_problem_set_that_a_browser_only_saved_holds_no_work(site, name):
+    """JavaScript writes 2.0 as 2."""
+    ours = (site / "_sources" / f"{name}.ipynb").read_bytes()
+    saved = json.dumps(json.loads(ours, parse_float=lambda text: json.loads(f"{float(text):g}")))
+    assert notebook_digests(saved.encode()).work == notebook_digests(ours).work
 
 
 @pytest.mark.parametrize("start", ["<b>", "1986. ", "# ", "- ", "> "])

@@ -1,4 +1,5 @@
 import re
+import sys
 from decimal import Decimal
 from fractions import Fraction
 
@@ -64,6 +65,7 @@ def broken(x):
         (lambda: 0.50001, 0.5, "f is 0.50001, and should be 0.5."),
         (lambda: float("nan"), 0.5, "f is undefined, and should be 0.5."),
         (lambda: broken([]), 1, "raised IndexError in "),
+        (lambda: sys.exit(0), 1, "raised SystemExit"),
         (lambda: mpmath.mpf(1) / 3, 1 / 3, "Correct."),
         (lambda: mpmath.pi, np.pi, "Correct."),
         (lambda: mpmath.mpc(0, 1), 1j, "Correct."),
@@ -93,7 +95,28 @@ def test_check_of_a_final_answer_does_not_give_it_away(answer, way, capsys):
     assert capsys.readouterr().out == f"Not yet. share is {answer}, and should be {way}.\n"
 
 
-def test_check_can_be_interrupted(capsys):
-    with pytest.raises(KeyboardInterrupt), Check():
+@pytest.mark.parametrize("graded", [False, True])
+def test_check_can_be_interrupted(graded, capsys):
+    stderr = sys.stderr
+    with pytest.raises(KeyboardInterrupt), Check(graded=graded):
         raise KeyboardInterrupt
-    assert capsys.readouterr().out == ""
+    assert capsys.readouterr().out == "" and sys.stderr is stderr
+
+
+@pytest.mark.parametrize(
+    "attempt", [lambda: 2, lambda: ..., lambda: broken([]), lambda: next(iter([])), sys.exit]
+)
+def test_graded_check_raises_the_verdict_that_another_prints(attempt, capsys):
+    with Check() as check:
+        check.close("f", attempt(), 1)
+    with pytest.raises(ValueError, match="Not yet") as raised, Check(graded=True) as check:
+        check.close("f", attempt(), 1)
+    assert raised.value._render_traceback_() == capsys.readouterr().out.splitlines()
+
+
+def test_graded_check_keeps_a_right_answers_warnings_off_standard_error(capsys):
+    with Check(graded=True) as check:
+        print("A warning.", file=sys.stderr)
+        check.close("f", 1, 1)
+    print("Later.", file=sys.stderr)
+    assert capsys.readouterr() == ("A warning.\nCorrect.\n", "Later.\n")
