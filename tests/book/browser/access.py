@@ -7,7 +7,7 @@ from book.browser import drive
 
 # Formulas and panels hold most of a chapter's elements, and so take most of axe's time. Each keeps
 # its size, and a formula one sign. A panel has no text, and screen readers skip it. Folded code is
-# not shown, and so would not be checked.
+# not shown, and so would not be checked. Other code keeps the markup of one token of each kind.
 HOLLOW = """() => {
   const formulas = [...document.querySelectorAll("math")];
   const sizes = formulas.map(formula => formula.getBoundingClientRect());
@@ -21,6 +21,15 @@ HOLLOW = """() => {
     panel.replaceChildren();
   }
   for (const code of document.querySelectorAll(".cell details:not([open]) pre")) code.remove();
+  for (const code of document.querySelectorAll(".highlight pre")) {
+    const kinds = new Set();
+    for (const token of code.querySelectorAll(":scope > span:not(:has(*))")) {
+      const kind = token.cloneNode().outerHTML + /\\w\\w/.test(token.textContent);
+      if (kinds.has(kind)) token.replaceWith(token.textContent);
+      kinds.add(kind);
+    }
+    code.normalize();
+  }
 }"""
 
 # Text in one colour and font, on one stack of backgrounds, has one contrast. So axe measures a few

@@ -10,6 +10,8 @@ from book.browser.engines import missing
 from relupoly_book.serve import local_server
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
+# The same engine without toolbars, which a whole Chromium draws even when headless.
+SHELLS = ("chromium-headless-shell", "chrome-headless-shell")
 
 READY = "async () => void (await document.fonts.ready)"
 
@@ -17,7 +19,7 @@ READY = "async () => void (await document.fonts.ready)"
 @pytest.fixture(scope="session")
 def browser():
     with sync_playwright() as playwright:
-        executable = next(filter(None, map(shutil.which, BROWSERS)), None)
+        executable = next(filter(None, map(shutil.which, SHELLS + BROWSERS)), None)
         try:  # an emulated graphics card would only take time from the tests
             running = playwright.chromium.launch(executable_path=executable, args=["--disable-gpu"])
         except Error as error:

@@ -10,19 +10,31 @@ IN_VIEW = """label => {
   return top >= header.bottom - 1 && top < innerHeight - 20;
 }"""
 
+# These three take the elements that a locator finds: the layers, or the controls.
+FRAME = "all => all.map(e => e.getAttribute('d') ?? e.getAttribute('href') ?? e.textContent)"
+MOVE = """(inputs, indices) => inputs.filter(input => input.name in indices).forEach(input => {
+  input[input.type === "checkbox" ? "checked" : "value"] = indices[input.name];
+  input.dispatchEvent(new Event("input"));
+})"""
+CONTROLS = """inputs => ({
+  address: inputs[0].closest("figure").querySelector(".explorer-link").getAttribute("href"),
+  inputs: inputs.map(i => [i.name, i.type, Number(i.type === "checkbox" ? i.checked : i.value)]),
+})"""
+
 
 def frame(figure):
     """What every layer shows."""
-    return figure.locator(".explorer-layer").evaluate_all(
-        "all => all.map(e => e.getAttribute('d') ?? e.getAttribute('href') ?? e.textContent)"
-    )
+    return figure.locator(".explorer-layer").evaluate_all(FRAME)
 
 
 def state(figure):
     """Each control's setting: an index, or what the link holds for a field."""
-    typed = {k.partition(".")[2]: v for k, v in parse_qsl(urlsplit(link(figure)).query)}
-    fields = figure.locator("input[type=text]").evaluate_all("all => all.map(i => i.name)")
-    return _indices(figure) | {name: number_or_name(typed[name]) for name in fields}
+    return state_of(**figure.locator("input, select").evaluate_all(CONTROLS))
+
+
+def state_of(address, inputs):
+    typed = {k.partition(".")[2]: v for k, v in parse_qsl(urlsplit(address).query)}
+    return {n: number_or_name(typed[n]) if kind == "text" else index for n, kind, index in inputs}
 
 
 def number_or_name(text):
@@ -32,21 +44,8 @@ def number_or_name(text):
         return text
 
 
-def _indices(figure):
-    return figure.locator("input, select").evaluate_all(
-        """inputs => Object.fromEntries(
-          inputs.map(i => [i.name, Number(i.type === "checkbox" ? i.checked : i.value)]))"""
-    )
-
-
 def move(figure, **indices):
-    figure.locator("input, select").evaluate_all(
-        """(inputs, indices) => inputs.filter(input => input.name in indices).forEach(input => {
-          input[input.type === "checkbox" ? "checked" : "value"] = indices[input.name];
-          input.dispatchEvent(new Event("input"));
-        })""",
-        indices,
-    )
+    figure.locator("input, select").evaluate_all(MOVE, indices)
 
 
 def link(figure):

@@ -101,6 +101,7 @@ def largest_gap(lines, others, size):
     # Measured from the nearer end, since the other may be 1e100 pixels away.
     flip = np.abs(other[:, 0]).sum(axis=1) > np.abs(other[:, 1]).sum(axis=1)
     other = np.where(flip[:, None, None], other[:, ::-1], other)
-    offset, step = probes[:, None] - other[:, 0], other[:, 1] - other[:, 0]
-    along = np.clip((offset * step).sum(axis=2) / np.maximum((step**2).sum(axis=1), 1e-30), 0, 1)
-    return np.linalg.norm(offset - along[..., None] * step, axis=2).min(axis=1).max()
+    x, y = (probes[:, None, axis] - other[:, 0, axis] for axis in (0, 1))
+    dx, dy = (other[:, 1] - other[:, 0]).T
+    along = np.clip((x * dx + y * dy) / np.maximum(dx**2 + dy**2, 1e-30), 0, 1)
+    return np.sqrt(((x - along * dx) ** 2 + (y - along * dy) ** 2).min(axis=1).max())

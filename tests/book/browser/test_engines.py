@@ -8,7 +8,6 @@ from urllib.parse import quote
 
 import numpy as np
 import pytest
-from bs4 import BeautifulSoup
 from PIL import Image
 
 from book.browser import engines
@@ -25,6 +24,11 @@ FRAME = """figure => [...document.querySelectorAll(`${figure} .explorer-layer`)]
 BOX = "selector => document.querySelector(selector).getBoundingClientRect().toJSON()"
 IS_AT = """([selector, top]) =>
   Math.abs(document.querySelector(selector)?.getBoundingClientRect().top - top) < 3"""
+PARTS = """root => ({
+  texts: [...root.querySelectorAll("math, desc, figcaption, dt, h3, td")]
+    .map(part => part.textContent.replace(/\\s/g, "")),
+  pictures: root.querySelectorAll("svg").length,
+})"""
 
 
 @pytest.fixture(params=["chromium", "firefox", "webkit"])
@@ -207,8 +211,7 @@ def geometry(window):
 
 def in_reader_mode(window, address):
     window.open(f"about:reader?url={quote(address, safe='')}")
-    markup = window.wait("() => document.querySelector('.moz-reader-content')?.innerHTML")
-    return BeautifulSoup(markup, "html.parser")
+    window.wait("() => document.querySelector('.moz-reader-content')?.hasChildNodes()")
 
 
 def reader_mode(window, site, folder):
@@ -217,20 +220,17 @@ def reader_mode(window, site, folder):
     text = "".join(page[page.index("<section") : page.rindex("</article>")] for page in pages)
     text = re.sub(r"(<svg viewBox[^>]*>).*?(<desc>.*?</desc>)?</svg>", r"\1\2</svg>", text)
     text = re.sub(r'</?m(?!ath)[a-z]+\b[^>]*>|<span class="\w\w?">[^<]*</span>', "", text)
+    parsed = "new DOMParser().parseFromString(text, 'text/html')"
+    given = window.run(f"text => ({PARTS})({parsed})", text)
     (folder / "all.html").write_text(f"<meta charset=utf-8><article>{text}</article>", "utf-8")
     with local_server(folder, 0) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
-        kept = in_reader_mode(window, f"http://127.0.0.1:{server.server_port}/all.html")
+        in_reader_mode(window, f"http://127.0.0.1:{server.server_port}/all.html")
         server.shutdown()
-    given = BeautifulSoup(text, "html.parser")
-
-    def parts(soup):
-        names = ["math", "desc", "figcaption", "dt", "h3", "td"]
-        return Counter("".join(tag.get_text().split()) for tag in soup.find_all(names))
-
-    lost = list(parts(given) - parts(kept))
+    kept = window.run(f"() => ({PARTS})(document.querySelector('.moz-reader-content'))")
+    lost = list(Counter(given["texts"]) - Counter(kept["texts"]))
     assert lost == []
-    assert len(kept("svg")) == text.count('role="none"') > 0
+    assert kept["pictures"] == text.count('role="none"') > 0
 
 
 def figure_in_reader_mode(window, address):

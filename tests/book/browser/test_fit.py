@@ -1,8 +1,7 @@
-"""An explorer's panels, readouts and controls are in view together, on every screen."""
+"""How an explorer makes room on a small screen. test_frames.py measures the book's own."""
 
 import io
 import re
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -10,41 +9,8 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from book.browser import drive
-from pages import source
+from book.browser.fit import PHONE, SCREENS, faults, resize
 from relupoly.explore import Explorer, Slider
-
-FAULTS = Path(__file__).with_name("fit.js").read_text("utf-8")
-PHONE = (375, 667)
-SCREENS = [PHONE, (667, 375), (1280, 800), (1366, 650)]
-NARROWEST = 245  # pixels, at which the numbers on a panel's axes are 9 px high
-
-
-def resize(tab, width, height):
-    tab.set_viewport_size({"width": width, "height": height})
-
-
-def faults(tab, moving=False):
-    return tab.evaluate(FAULTS, {"narrowest": NARROWEST, "moving": moving})
-
-
-def test_explorers_fit(visit, site, explorer_page, subtests):
-    tab = visit((site / f"{explorer_page}.html").as_uri(), width=PHONE[0])
-    drive.drop_the_text(tab)
-    tab.add_style_tag(content="* { transition: none !important }")  # the sidebar slides in
-    drive.unfold(tab)
-    alone = tab.locator(".explorer-alone").evaluate_all("all => all.map(link => link.href)")
-    assert len(alone) == tab.locator("figure.explorer").count() > 0
-    for screen in SCREENS:
-        with subtests.test(screen=screen):
-            resize(tab, *screen)
-            assert faults(tab, moving=screen == PHONE) == []
-    iframe = re.search(r'<iframe width="(\d+)" height="(\d+)"', source("book/reference/teaching"))
-    resize(tab, *map(int, iframe.groups()))
-    for address in alone:
-        with subtests.test("in the teaching guide's iframe", address=address):
-            tab.goto(address)
-            assert tab.evaluate("document.documentElement.scrollHeight <= innerHeight")
-            assert faults(tab) == []
 
 
 @pytest.fixture(scope="module")

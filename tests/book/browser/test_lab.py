@@ -25,6 +25,7 @@ from book.browser.lab import (
     wait_for_kernel,
 )
 from pages import BOOK, RELUPOLY
+from relupoly_book.repository import ADDRESS_VARIABLE, BRANCH_VARIABLE, find_repository
 
 NOTEBOOK = "lab/tree/notebooks/part1/02-two-relus.ipynb"
 
@@ -111,7 +112,7 @@ def keep_ones_own_work(tab, root):
     expect(talk.locator("output")).to_have_text("15")
 
 
-def test_reader_runs_a_chapter_and_keeps_their_own_work(browser, published, tmp_path):
+def test_reader_runs_a_chapter_and_keeps_their_own_work(browser, published, tmp_path, monkeypatch):
     """One test, since most of its time goes to starting JupyterLab."""
     root = tmp_path / "copy"
     for name in ("book", "_build/html", "_build/html.memory", "_build/cache"):
@@ -119,6 +120,10 @@ def test_reader_runs_a_chapter_and_keeps_their_own_work(browser, published, tmp_
     for name in ("_config.yml", "_toc.yml"):
         shutil.copy(BOOK.root / name, root)
     (root / "lib").symlink_to(BOOK.root / "lib")  # or the library page would be out of date
+    monkeypatch.setenv("GITHUB_WORKSPACE", str(root))  # or every page's links would be
+    if repository := find_repository(BOOK.root):
+        monkeypatch.setenv(ADDRESS_VARIABLE, f"https://{repository.host}/{repository.path}")
+        monkeypatch.setenv(BRANCH_VARIABLE, repository.branch)
     with jupyter_lab([*RELUPOLY, "lab"], root, tmp_path) as address, lab_tab(browser) as tab:
         read_run_and_drag(tab, address(NOTEBOOK), published())
         keep_ones_own_work(tab, root)

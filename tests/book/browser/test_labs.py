@@ -7,11 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from book.browser import drive, geometry
-from book.browser.test_frames import (
-    check_marks_match_to_a_pixel_and_readouts_exactly,
-    check_presets,
-    check_twins_to_eight_digits,
-)
+from book.browser.test_frames import check_frames, check_presets
 from lab_example import NO_NUMBERS, NUMBERS, example
 from relupoly.explore import assets, pretty
 from relupoly_book.kernel_side import probe
@@ -33,9 +29,9 @@ def test_script_draws_what_python_draws(visit, url, lab):
     figure, frames = visit(url).locator("figure"), probe._frames(lab)
     layers = lab._scene(live=False).layers
     assert len(frames) > 10
+    assert all("twins" in seen for seen in check_frames(figure, frames))
     for frame in frames:
-        check_marks_match_to_a_pixel_and_readouts_exactly(figure, frame)
-        check_twins_to_eight_digits(figure, frame)
+        drive.move(figure, **frame["state"])
         for layer, drawn in zip(layers, drive.frame(figure), strict=True):
             if (layer._drawing or {}).get("kind") == "beyond":
                 ours, theirs = (

@@ -35,16 +35,14 @@ STRAY_MARKUP = r"""() => {
   return article.textContent.match(/.{0,30}(\$|\\[a-zA-Z(\[]|:::|\{[a-z:]+\}).{0,30}/g) ?? [];
 }"""
 
-MISSED = f"""async labels => {{
-  const missed = [];
-  for (const label of labels) {{
-    document.querySelectorAll("article details[open]").forEach(fold => (fold.open = false));
-    location.replace("#" + label);
-    await new Promise(done => addEventListener("hashchange", done, {{once: true}}));
-    if (!({drive.IN_VIEW})(label)) missed.push(label);
-  }}
-  return missed;
-}}"""
+# The browser scrolls and fires popstate at once. Waiting for its own hashchange would let it paint
+# the page at every label.
+MISSED = f"""labels => labels.filter(label => {{
+  document.querySelectorAll("article details[open]").forEach(fold => (fold.open = false));
+  location.replace("#" + label);
+  dispatchEvent(new HashChangeEvent("hashchange"));
+  return !({drive.IN_VIEW})(label);
+}})"""
 
 
 @pytest.fixture(scope="session")

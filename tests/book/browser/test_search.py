@@ -1,9 +1,10 @@
 """What readers type, and where the first result takes them."""
 
+import json
 import re
 
 import pytest
-from bs4 import BeautifulSoup
+from bs4 import BeautifulSoup, SoupStrainer
 from playwright.sync_api import expect
 
 from book.browser.access import check_both_themes
@@ -58,12 +59,23 @@ FIRST = {
     "what does tau mean?": "notation.html#the-sparse-model",
 }
 
-ASK = """query => {
+TERMS = {
+    "Bernstein ellipse": "Bernstein ellipse",
+    "Joukowski": "Joukowski map",
+    "Chebychev polynomials": "Chebyshev polynomial",
+    "NTK": "tangent kernel",
+    "neural tangent kernel": "tangent kernel",
+    "false positives": "false alarm",
+    "RKHS": "reproducing kernel Hilbert space",
+}
+
+# Many at once, so that the browser paints only the last results.
+ASK = """queries => JSON.stringify(queries.map(query => {
   const field = document.querySelector(".bd-search-container input");
   field.value = query;
   field.form.requestSubmit();
   return [...document.querySelectorAll("#search-results a")].map(a => [a.href, a.textContent]);
-}"""
+}))"""
 
 
 @pytest.fixture
@@ -71,37 +83,36 @@ def tab(visit, site):
     return visit((site / "search.html").as_uri())
 
 
+def ask_all(tab, queries):
+    """For each query, the place and the heading of each result."""
+    queries = list(dict.fromkeys(queries))
+    return {
+        query: [(link.rpartition("/")[2], heading) for link, heading in results]
+        for query, results in zip(queries, json.loads(tab.evaluate(ASK, queries)), strict=True)
+    }
+
+
 def ask(tab, query):
-    """The place and the heading of each result."""
-    return [(link.rpartition("/")[2], heading) for link, heading in tab.evaluate(ASK, query)]
+    return ask_all(tab, [query])[query]
 
 
-def first(tab, query):
-    return next((place for place, _ in ask(tab, query)), None)
+def first(results):
+    return next((place for place, _ in results), None)
 
 
 def test_first_result_is_the_thing_itself(tab):
-    assert {query: first(tab, query) for query in FIRST} == FIRST
+    assert {query: first(results) for query, results in ask_all(tab, FIRST).items()} == FIRST
 
 
-@pytest.mark.parametrize(
-    ("query", "term"),
-    [
-        ("Bernstein ellipse", "Bernstein ellipse"),
-        ("Joukowski", "Joukowski map"),
-        ("Chebychev polynomials", "Chebyshev polynomial"),
-        ("NTK", "tangent kernel"),
-        ("neural tangent kernel", "tangent kernel"),
-        ("false positives", "false alarm"),
-        ("RKHS", "reproducing kernel Hilbert space"),
-    ],
-)
-def test_a_term_leads_to_where_it_is_defined(tab, site, query, term):
-    link = next(link for link, _ in tab.evaluate(ASK, query)[:2] if "/part" in link)
-    page, anchor = link.removeprefix(f"{site.as_uri()}/").split("#")
-    place = BeautifulSoup((site / page).read_bytes(), "html.parser").find(id=anchor)
-    assert place.name != "section"
-    assert any(term in " ".join(each.get_text().split()) for each in place.find_all("em"))
+def test_a_term_leads_to_where_it_is_defined(tab, site, subtests):
+    for query, results in ask_all(tab, TERMS).items():
+        with subtests.test(query):
+            name, anchor = next(p for p, _ in results[:2] if re.match(r"\d\d-", p)).split("#")
+            (page,) = site.glob(f"book/part*/{name}")
+            only = SoupStrainer(id=anchor)
+            place = BeautifulSoup(page.read_bytes(), "html.parser", parse_only=only).find(id=anchor)
+            assert place.name != "section"
+            assert any(TERMS[query] in " ".join(each.get_text().split()) for each in place("em"))
 
 
 def test_every_other_name_in_the_glossary_finds_its_entry(tab):
@@ -113,16 +124,15 @@ def test_every_other_name_in_the_glossary_finds_its_entry(tab):
         for name in re.findall(r"\*(.*?)\*", sentence)
     ]
     assert len(names) > 30
+    found = ask_all(tab, (name for name, _ in names))
     for name, word in names:
-        assert word in [heading.replace("’", "'") for _, heading in ask(tab, name)[:5]], name
+        assert word in [heading.replace("’", "'") for _, heading in found[name][:5]], name
 
 
-@pytest.mark.parametrize(
-    ("query", "number"),
-    [("Wiener filter", "03"), ("why polynomials overfit", "19"), ("curse of dimensionality", "13")],
-)
-def test_a_chapter_is_found_by_words_that_only_the_glossary_gives_it(tab, query, number):
-    assert any(place.startswith(f"{number}-") for place, _ in ask(tab, query)[:3])
+def test_a_chapter_is_found_by_words_that_only_the_glossary_gives_it(tab):
+    chapters = {"Wiener filter": 3, "why polynomials overfit": 19, "curse of dimensionality": 13}
+    for query, results in ask_all(tab, chapters).items():
+        assert any(place.startswith(f"{chapters[query]:02}-") for place, _ in results[:3]), query
 
 
 def test_spellings_are_one_word_and_other_words_stay_apart(tab):
@@ -137,7 +147,7 @@ def test_spellings_are_one_word_and_other_words_stay_apart(tab):
 
 
 def test_notes_follow_the_text_and_a_result_names_the_word_that_it_lacks(tab):
-    assert first(tab, "weight decay") == "glossary.html#term-penalty"
+    assert first(ask(tab, "weight decay")) == "glossary.html#term-penalty"
     assert "Notes and references" not in dict(ask(tab, "lazy training")[:5]).values()
     cited = [place for place, _ in ask(tab, "Beck Teboulle shrinkage")[:3]]
     assert cited[0].startswith("15-depth") and any("bibliography" in place for place in cited)
@@ -178,12 +188,13 @@ def rows_of_the_map():
 def test_every_number_of_the_papers_leads_to_our_statement(tab):
     rows = list(rows_of_the_map())
     assert len(rows) > 30
+    found = ask_all(tab, (" ".join(row[start:3]) for row in rows for start in (0, 1)))
     for paper, kind, number, label in rows:
         for query, rivals in [
             (f"{paper} {kind} {number}", [row for row in rows if row[:3] == (paper, kind, number)]),
             (f"{kind} {number}", [row for row in rows if row[1:3] == (kind, number)]),
         ]:
-            top = {place.partition("#")[2]: text for place, text in ask(tab, query)[: len(rivals)]}
+            top = {place.partition("#")[2]: text for place, text in found[query][: len(rivals)]}
             assert f"{paper} {kind} {number}".lower() in top.get(label, "").lower(), (query, top)
 
 
@@ -196,8 +207,9 @@ def test_every_number_on_our_pages_is_found_beside_the_papers_own(tab, site):
         for anchor, number in re.findall(printed, (site / f"{page}.html").read_text("utf-8"))
     ]
     assert len(ours) > 100
+    found = ask_all(tab, (number for _, number in ours))
     for place, number in ours:
-        top = dict(ask(tab, number)[: theirs.count(number) + 1])
+        top = dict(found[number][: theirs.count(number) + 1])
         assert number in top.get(place, ""), (number, top)
 
 
@@ -213,12 +225,13 @@ def test_map_gives_our_statements_their_own_names(site):
 
 
 def test_every_record_is_readable_and_has_its_target(tab, site):
-    index = tab.evaluate("bookIndex")
-    pages = {page: (site / page).read_text("utf-8") for page in index["pages"]}
+    index = json.loads(tab.evaluate("JSON.stringify(bookIndex)"))  # Playwright's own way is slow
+    texts = {page: (site / page).read_text("utf-8") for page in index["pages"]}
+    pages = {page: set(re.findall(r'id="([^"]*)"', text)) for page, text in texts.items()}
     assert len(pages) == sum("nosearch: true" not in source(page) for page in BOOK.pages())
     for entry in index["entries"]:
         for anchor in {entry["anchor"], *entry["terms"].values()}:
-            assert f'id="{anchor}"' in pages[entry["page"]]
+            assert anchor in pages[entry["page"]]
         if (entry["page"], entry["anchor"]) == ("book/reference/writing.html", "formulas"):
             continue  # which is about TeX
         assert not re.search(r"\\|[_^]\{|\$", entry["name"] + entry["text"]), entry
@@ -235,15 +248,14 @@ def test_excerpt_marks_the_match_and_sets_its_formulas(tab):
     assert ask(tab, "proxy variance") and not ask(tab, '"proxy variance"')
 
 
-@pytest.mark.parametrize(
-    "query", ['<img src=x onerror="throw 1">', "Theorem 99.9", "qqqq zzzz", '(["\\', "__qq__"]
-)
-def test_odd_query_stays_text_and_gets_advice(tab, query):
-    ask(tab, query)
-    tab.reload()  # now the query comes from the address
-    expect(tab.get_by_role("status")).to_contain_text(query)
-    expect(tab.locator("#search-advice")).to_be_visible()
-    assert tab.locator(".bd-search-container img").count() == 0
+def test_odd_query_stays_text_and_gets_advice(tab, subtests):
+    for query in ['<img src=x onerror="throw 1">', "Theorem 99.9", "qqqq zzzz", '(["\\', "__qq__"]:
+        with subtests.test(query):
+            ask(tab, query)
+            tab.reload()  # now the query comes from the address
+            expect(tab.get_by_role("status")).to_contain_text(query)
+            expect(tab.locator("#search-advice")).to_be_visible()
+            assert tab.locator(".bd-search-container img").count() == 0
 
 
 def test_keyboard_goes_from_a_chapter_to_a_statement_and_back(open_page):

@@ -5,6 +5,7 @@ from decimal import Decimal
 
 import pytest
 
+from book.browser import drive
 from known_functions import FROM_FORMULA, KNOWN, REFUSED
 
 PAGE = "book/part1/07-bernstein-ellipses"
@@ -19,6 +20,13 @@ WORDS = {
     "unresolved": "not resolved",
 }
 
+# In one call, so that the browser does not paint each.
+ENTER_EACH = """(lab, texts) => texts.map(text => {
+  const field = Object.assign(lab.querySelector("input"), {value: text});
+  for (const event of ["input", "change"]) field.dispatchEvent(new Event(event));
+  return [...lab.querySelectorAll(".explorer-readouts output")].map(output => output.textContent);
+})"""
+
 
 def check_digits(shown, answer):
     """A number is the answer rounded, and a range holds it."""
@@ -28,7 +36,9 @@ def check_digits(shown, answer):
 
 @pytest.fixture
 def lab(open_page):
-    return open_page(PAGE).locator("#explorer-your-function")
+    tab = open_page(PAGE)
+    drive.drop_the_text(tab)
+    return tab.locator("#explorer-your-function")
 
 
 def test_typed_functions(lab, subtests):
@@ -38,16 +48,17 @@ def test_typed_functions(lab, subtests):
         return lab.locator(".explorer-readouts output").all_text_contents()
 
     assert [read(text)[0] for text in ("1/(1+25x^2)", "tanh(20x)")] == ["1.2198", "1.0816"]
-    for text, (kind, answer) in (KNOWN | FROM_FORMULA).items():
+    known = KNOWN | FROM_FORMULA
+    shown = lab.evaluate(ENTER_EACH, list(known))
+    for (text, (kind, answer)), (rho, words, fall) in zip(known.items(), shown, strict=True):
         with subtests.test(text):
-            rho, words, fall = last = read(text)
             assert re.match(WORDS[kind], words)
             if answer is not None:
                 has_rate = kind in ("geometric", "faint")
                 check_digits(rho if has_rate else re.search(r"\d[^j]*$", fall)[0], answer)
     for text, sentence in REFUSED.items():
         with subtests.test(text):
-            assert read(text) == last
+            assert read(text) == shown[-1]
             assert re.search(sentence, lab.inner_text())
 
 
