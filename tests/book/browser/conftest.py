@@ -12,6 +12,10 @@ from relupoly_book.serve import local_server
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
 # The same engine without toolbars, which a whole Chromium draws even when headless.
 SHELLS = ("chromium-headless-shell", "chrome-headless-shell")
+OPTIONS = [
+    "--disable-gpu",  # an emulated graphics card would only take time from the tests
+    "--font-render-hinting=none",  # with this, a shell lays text out as a whole Chromium does
+]
 
 READY = "async () => void (await document.fonts.ready)"
 
@@ -20,8 +24,8 @@ READY = "async () => void (await document.fonts.ready)"
 def browser():
     with sync_playwright() as playwright:
         executable = next(filter(None, map(shutil.which, SHELLS + BROWSERS)), None)
-        try:  # an emulated graphics card would only take time from the tests
-            running = playwright.chromium.launch(executable_path=executable, args=["--disable-gpu"])
+        try:
+            running = playwright.chromium.launch(executable_path=executable, args=OPTIONS)
         except Error as error:
             missing(
                 "Chromium",
