@@ -1,29 +1,21 @@
 """A small book that has the real one's settings."""
 
-import multiprocessing
 import os
 import shutil
 import signal
 import subprocess
 import sys
-import tempfile
 import time
-from pathlib import Path
 
+import forked
 from pages import BOOK, source
-from relupoly_book import build, cli
+from relupoly_book import cli
 
 HEADER = source("book/index").partition("# ")[0]
 
 # As where JupyterLab is not installed, nor a parser that comes with it and is slow to import.
-_PROGRAM = (
-    "import sys; sys.modules.update(jupyterlab=None, rfc3987_syntax=None); "
-    "from relupoly_book.cli import main; sys.exit(main())"
-)
-
-# Importing takes longer than a small build, so each is forked from a process that has done it.
-_PROCESSES = multiprocessing.get_context("spawn" if sys.platform == "win32" else "forkserver")
-_PROCESSES.set_forkserver_preload(["pytest", "relupoly_book.extension", *build._TOOLS])
+QUICK_START = "import sys; sys.modules.update(jupyterlab=None, rfc3987_syntax=None)"
+_PROGRAM = f"{QUICK_START}; from relupoly_book.cli import main; sys.exit(main())"
 
 
 def cell(code, tags=""):
@@ -57,27 +49,14 @@ def start(root, *arguments, **options):
     return subprocess.Popen([sys.executable, "-c", _PROGRAM, *arguments], cwd=root, **options)
 
 
-def _command(root, arguments, environment, errors, book):
-    os.chdir(root)
-    os.environ.clear()
-    os.environ.update(environment)
-    os.dup2(os.open(errors, os.O_WRONLY), 2)
+def _command(arguments, book):
     cli.PACKAGED_BOOK = book or cli.PACKAGED_BOOK
-    sys.exit(cli.main(arguments))
+    return cli.main(arguments)
 
 
 def run(root, *arguments, status=0, env=os.environ, installed_with=None):
     """What the command wrote to standard error, in a process of its own."""
-    with tempfile.TemporaryDirectory() as folder:
-        (errors := Path(folder, "errors")).touch()
-        options = root, arguments, dict(env), errors, installed_with
-        process = _PROCESSES.Process(target=_command, args=options)
-        process.start()
-        process.join(300)
-        process.kill()
-        said = errors.read_text("utf-8")
-    assert process.exitcode == status, said
-    return said
+    return forked.call(root, _command, arguments, installed_with, status=status, env=env)
 
 
 def contents(folder):

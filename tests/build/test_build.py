@@ -6,12 +6,16 @@ import shutil
 import signal
 import subprocess
 import sys
+from pathlib import Path
 from urllib.request import urlopen
 
+import matplotlib
 import nbformat
 import pytest
 
+import forked
 import small
+from relupoly_book import cli
 from relupoly_book.book import Book
 from relupoly_book.build import STAMP
 from small import cell, contents, edit, run, start, wait_for, write_page
@@ -91,6 +95,8 @@ def test_site_does_not_depend_on_personal_settings_or_how_a_page_was_saved(book,
     for name, text in personal.items():
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(text)
+    for fonts in Path(matplotlib.get_cachedir()).glob("fontlist-*.json"):
+        shutil.copy(fonts, tmp_path)  # or each kernel would read every font of the system
     folders = dict.fromkeys(["JUPYTER_PATH", "IPYTHONDIR", "MPLCONFIGDIR"], str(tmp_path))
     folders["PYTHONSTARTUP"] = str(tmp_path / "profile_default/startup/mine.py")
     page, usual = book.root / "book/c2.md", contents(book.site)
@@ -131,16 +137,17 @@ def test_ctrl_c_keeps_the_last_good_site(book):
 
 def test_second_build_waits_and_takes_over_when_the_first_is_killed(book):
     page = write_page(book.root, "c3", cell(WAITING))
-    with start(book.root, "build") as first:
+    with forked.started(book.root, cli.main, ["build"]) as (first, _):
         wait_for((book.root / "started").exists)
         write_page(book.root, page.stem, "Second thoughts.")
-        second = start(book.root, "build")
-        message = second.stderr.readline()
-        first.kill()
-    (book.root / "go").touch()
-    second.communicate(timeout=120)
-    assert "Waiting for another build" in message
-    assert second.returncode == 0
+        with forked.started(book.root, cli.main, ["build"]) as (second, said):
+            wait_for(lambda: "\n" in said())
+            message = said()
+            first.kill()
+            (book.root / "go").touch()
+            second.join(120)
+    assert "Waiting for another build" in message.splitlines()[0]
+    assert second.exitcode == 0
     assert "Second thoughts." in text_of(book.site, "c3")
 
 
@@ -160,7 +167,8 @@ def test_plain_jupyter_book_builds_with_the_first_releases_settings(book, monkey
     edit(book.root / "_config.yml", "execute:\n", "execute:\n  execute_notebooks: inline\n")
     (book.root / "book/c1.md").unlink()
     write_page(book.root, "c2", cell("from outside import x") + "\nIt is {eval}`x`.\n")
-    command = [sys.executable, "-c", "from jupyter_book.cli.main import main; main()", "build", "."]
+    program = f"{small.QUICK_START}; from jupyter_book.cli.main import main; main()"
+    command = [sys.executable, "-c", program, "build", "."]
 
     def build(module):
         (book.root / "book" / "outside.py").write_text(module)
@@ -198,8 +206,7 @@ def test_watching_server_outlives_a_fault_and_shows_the_edit(book):
 def test_reader_whose_edits_break_the_build_still_gets_notebooks(book):
     edit(book.root / "book/c2.md", "x = 21", "x = 3\nassert x == 21")
     edit(book.root / "book/c1.md", "First", "[My notes](absent.txt). First")
-    program = "import relupoly_book.cli as c; c._make_notebooks_if_possible(c._find_book(None), 0)"
-    subprocess.run([sys.executable, "-c", program], cwd=book.root, check=True)
+    forked.call(book.root, cli._make_notebooks_if_possible, book, 0)
     assert "x = 3" in (book.root / "notebooks/c2.ipynb").read_text("utf-8")
     assert "First 1234" in (book.root / "notebooks/c1.ipynb").read_text("utf-8")
 

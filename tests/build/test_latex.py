@@ -2,26 +2,23 @@
 
 import os
 import re
-import subprocess
 import sys
 import xml.etree.ElementTree as ET
 from collections import Counter
 
 import pytest
 
+import forked
 import small
 from pages import BOOK
+from relupoly_book import build
+from relupoly_book.book import Book
 from relupoly_book.pdf.pages import LEFT_OUT
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="the converter is a shell script")
 
 # In place of rsvg-convert: it saves the SVG that it is given.
 CONVERTER = '#!/bin/sh\ncat > "${2#--output=}"\n'
-
-PROGRAM = """\
-import pathlib, sys
-from relupoly_book import book, build
-build._build(book.Book(pathlib.Path.cwd()), pathlib.Path(sys.argv[1]), (), False, 0)"""
 
 CHAPTER = """
 A {term}`kink`, [the library](reference/api.md), [the glossary](reference/glossary.md) and 10⁻¹².
@@ -75,8 +72,7 @@ def write_tex(root, folder):
     (folder / "rsvg-convert").write_text(CONVERTER)
     (folder / "rsvg-convert").chmod(0o755)
     environment = os.environ | {"PATH": f"{folder}{os.pathsep}{os.environ['PATH']}"}
-    command = [sys.executable, "-c", PROGRAM, folder / "latex"]
-    subprocess.run(command, cwd=root, env=environment, check=True)
+    forked.call(root, build._build, Book(root), folder / "latex", (), False, 0, env=environment)
     tex = (folder / "latex" / "book.tex").read_text("utf-8")
 
     labels = Counter(re.findall(r"\\label\{(?:\\detokenize\{)?(.*?)\}", tex))

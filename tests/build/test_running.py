@@ -1,5 +1,6 @@
 """What is run again after a change, and what a failure says."""
 
+import functools
 import os
 import shutil
 
@@ -12,6 +13,8 @@ from relupoly_book.execute.cache import Cache, Run
 from relupoly_book.execute.page import Page, PageError
 from relupoly_book.execute.schedule import _slowest_first
 from small import cell, edit, write_page
+
+REQUIREMENT = functools.cache(fingerprints.Requirement)  # parsing these is slow
 
 
 @pytest.fixture
@@ -72,6 +75,8 @@ def test_data_beside_the_pages_counts_as_code(root):
     + [(tool, False, False) for tool in ("pytest", "playwright", "jupyterlab")],
 )
 def test_only_packages_that_take_part_count(root, package, runs_again, typesets_again, monkeypatch):
+    monkeypatch.setattr(fingerprints, "versions", fingerprints.versions.__wrapped__)
+    monkeypatch.setattr(fingerprints, "Requirement", REQUIREMENT)
     before, installed = fingerprint(Book(root)), fingerprints.metadata.metadata
 
     def upgraded(name):

@@ -1,0 +1,17 @@
+"""What every small build would do first. Each is forked from a process that has imported this."""
+
+import gc
+from functools import cache
+
+from relupoly_book import build, fingerprints
+
+build.load_tools()
+for name in ("pytest", "small", "sphinx_design", "sphinx_proof", "fontTools.subset", "ipykernel"):
+    __import__(name)
+
+fingerprints.versions = cache(fingerprints.versions)
+fingerprints.versions(build._PACKAGES)
+fingerprints.versions(fingerprints.COMPUTING_PACKAGES)
+
+gc.freeze()
+gc.enable()
