@@ -29,9 +29,11 @@ check: .venv/test ## build that draft and run the browser tests on it
 lint: .venv/test ## check style and types
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/mypy
+	$(GIVING_WAY) $(BIN)/mypy
 
-test: lint html ## lint, build the book and run every test
+# mypy gives way to the build, and has the core that is idle while Sphinx typesets.
+test: .venv/test ## lint, build the book and run every test
+	@$(MAKE) --no-print-directory --jobs 2 lint html GIVING_WAY=nice
 	$(BIN)/pytest --numprocesses 2 --dist worksteal
 
 sweep: .venv/test ## run the notebooks with each parameter changed (CH=02 is optional)

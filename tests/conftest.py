@@ -1,4 +1,6 @@
+import gc
 import os
+import sys
 from importlib import import_module
 
 import pytest
@@ -6,6 +8,11 @@ from hypothesis import settings
 
 # As in a build, and before NumPy is loaded. Workers have a core each.
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
+# As in a build too. glibc would hand each freed array back to the system, and Python would search
+# the imported modules for garbage again and again. The workers inherit the first two.
+os.environ |= {"MALLOC_MMAP_THRESHOLD_": str(2**25), "MALLOC_TRIM_THRESHOLD_": str(2**28)}
+gc.set_threshold(100_000)
+sys.modules.setdefault("rfc3987_syntax", None)  # a parser that is slow to import, and never used
 
 settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -18,6 +25,15 @@ def pytest_addoption(parser):
         metavar="TEXT",
         help="run the tests of pages on a draft of the page whose path contains TEXT",
     )
+
+
+def pytest_collection_modifyitems(items):
+    """The longest test goes first, so that no worker is left alone with it at the end."""
+    items.sort(key=lambda item: item.path.name != "test_lab.py")
+
+
+def pytest_collection_finish():
+    gc.freeze()
 
 
 def chosen(config):

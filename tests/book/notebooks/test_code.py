@@ -2,7 +2,8 @@
 
 import ast
 import subprocess
-import sys
+
+from ruff import find_ruff_bin
 
 from pages import code_cells, read, stored
 from relupoly.explore.marking import FAILED, PASSED
@@ -11,7 +12,7 @@ from relupoly_book.notebooks.code import code_to_run, exercises
 
 
 def undefined_names(*cells):
-    ruff = [sys.executable, "-m", "ruff", "check", "--isolated", "--select=F821", "-q", "-"]
+    ruff = [find_ruff_bin(), "check", "--isolated", "--select=F821", "-q", "-"]
     return subprocess.run(
         ruff, input="\n".join(cells), encoding="utf-8", capture_output=True
     ).stdout
