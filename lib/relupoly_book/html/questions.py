@@ -68,7 +68,7 @@ def _visit_option(self: HTML5Translator, node: choice) -> None:
     words, reasons = node.children
     self.body.append(
         f'{"</div>" * (node["letter"] == "a")}<div class="option{" right" * node["right"]}">'
-        f'<label><input type="radio" name="{node.parent["ids"][0]}" autocomplete="off">'
+        f'<label><input type="radio" name="{node.parent["ids"][0]}">'
         f'<span class="option-letter">({node["letter"]})</span> <span class="option-words">'
     )
     for child in words.children:

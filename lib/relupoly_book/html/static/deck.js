@@ -121,6 +121,8 @@
   addEventListener("popstate", followAddress);
   addEventListener("resize", fit);
   document.fonts.addEventListener("loadingdone", fit);
+  // Or a reload after rehearsing would keep the answers.
+  for (const radio of document.querySelectorAll(".option input")) radio.autocomplete = "off";
   root.classList.add("stepping");
   followAddress();
 }
