@@ -120,10 +120,10 @@ def test_reader_runs_a_chapter_and_keeps_their_own_work(browser, published, tmp_
     for name in ("_config.yml", "_toc.yml"):
         shutil.copy(BOOK.root / name, root)
     (root / "lib").symlink_to(BOOK.root / "lib")  # or the library page would be out of date
-    monkeypatch.setenv("GITHUB_WORKSPACE", str(root))  # or every page's links would be
-    if repository := find_repository(BOOK.root):
+    if repository := find_repository(BOOK.root):  # or every page's link to Binder would be
         monkeypatch.setenv(ADDRESS_VARIABLE, f"https://{repository.host}/{repository.path}")
         monkeypatch.setenv(BRANCH_VARIABLE, repository.branch)
+    monkeypatch.setenv("GITHUB_WORKSPACE", str(root))
     with jupyter_lab([*RELUPOLY, "lab"], root, tmp_path) as address, lab_tab(browser) as tab:
         read_run_and_drag(tab, address(NOTEBOOK), published())
         keep_ones_own_work(tab, root)
