@@ -43,6 +43,9 @@ class _Piece:
     start: int
     markup: str
 
+    def is_a(self, kind: str) -> bool:
+        return bool(re.match(rf'<div class="(?:[^"]* )?{kind}[ "]', self.markup))
+
     def holds(self, at: int) -> bool:
         return self.start <= at < self.start + len(self.markup)
 
@@ -84,14 +87,14 @@ class _Page:
         cited = re.findall(r'href="#(equation-[^"]+)"', piece.markup)
         outside = [self.pieces[name] for name in dict.fromkeys(cited) if name in self.pieces]
         formulas = [each.markup for each in outside if not piece.holds(each.start)]
-        return piece.markup + "".join(formulas) * piece.markup.startswith('<div class="proof')
+        return piece.markup + "".join(formulas) * piece.is_a("proof")
 
     def slides(self) -> Iterator[_Slide]:
-        """All that comes before the notes and the exercises, but for lone formulas."""
+        """All that comes before the exercises, but for lone formulas."""
+        end = len(self.text.partition('<section id="exercises">')[0])
         folds = [self._cut(found.start(), "details") for found in _OPTIONAL.finditer(self.text)]
         for piece in sorted(set(self.pieces.values()), key=lambda piece: piece.start):
-            is_formula = piece.markup.startswith('<div class="math')
-            if piece.start <= self.pieces["summary"].start and not is_formula:
+            if piece.start < end and not piece.is_a("math"):
                 note = "optional" * any(fold.holds(piece.start) for fold in folds)
                 is_summary = piece is self.pieces["summary"]
                 yield _Slide(piece, self.heading(0 if is_summary else piece.start), note)

@@ -38,11 +38,12 @@ def step_to(tab, selector):
 
 def test_each_chapters_deck_has_its_statements_figures_and_questions_in_order(site):
     for page in (page for page in BOOK.pages() if page.startswith("book/part")):
-        labels = LABEL.findall(source(page).partition("\n## Summary")[0])
+        labels = LABEL.findall(source(page).partition("\n## Exercises")[0])
         deck = (site / f"slides/{page}.html").read_text("utf-8")
         shown = re.findall(r' id="([^"]+)"', deck)
         assert len(labels) > 5
-        assert [name for name in shown if name in {*labels, "summary"}] == [*labels, "summary"]
+        assert [name for name in shown if name in labels] == labels and "summary" in shown
+        assert not re.search(r'data-setting=""><div class="[^"]*\bmath\b', deck), "a lone formula"
         assert 'class="cell_input' not in deck and "solution" not in " ".join(shown)
 
 

@@ -156,6 +156,16 @@ def header(window):
         assert window.run("() => scrollY") == top, bar
 
 
+def slides(window):
+    """The first step goes to a still figure. An explorer then fits, and follows the mouse."""
+    window.press("Space")
+    window.wait("() => document.querySelector('.shown #fig-soft-threshold')")
+    window.run("() => void (location.hash = document.querySelector('.slide:has(.explorer)').id)")
+    window.wait("() => document.querySelector('.shown .explorer')")
+    window.wait("() => (s => s.scrollHeight <= s.clientHeight)(document.querySelector('.shown'))")
+    drag(window, "#explorer-tradeoff", "input[type=range][name=tau]", 40)
+
+
 def inline(tex):
     return f'<span class="math">{Converter({})(tex, display=False)}</span>'
 
@@ -254,6 +264,9 @@ def test_browser(window, name, site, address, tmp_path, subtests):
     for check in (preview, search, header, way_back, copying):  # the last spoils the page
         with subtests.test(check.__name__):
             check(window)
+    with subtests.test("slides"):
+        window.visit(f"{address}slides/{RELUS}")
+        slides(window)
     if name == "firefox":
         with subtests.test("reader mode"):
             figure_in_reader_mode(window, address)

@@ -1,5 +1,7 @@
 """Answering a question on the page."""
 
+import re
+
 from playwright.sync_api import expect
 
 CHAPTER = "book/part1/02-two-relus"
@@ -7,7 +9,7 @@ CHAPTER = "book/part1/02-two-relus"
 
 def test_keys_choose_an_option_and_show_its_feedback_alone_with_no_script(open_page):
     tab = open_page(CHAPTER, java_script_enabled=False)
-    question = tab.get_by_role("group", name="You have tuned")
+    question = tab.get_by_role("group", name=re.compile("100 million"))
     radios, told = question.get_by_role("radio"), question.locator("[aria-live] .feedback:visible")
     expect(tab.locator(".feedback:visible")).to_have_count(0)
     radios.first.focus()
