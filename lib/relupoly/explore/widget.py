@@ -106,13 +106,17 @@ class LiveExplorer:
             return
         if name in self.faults:
             self._redraw(name)
-        else:  # text that was refused must not hold up the other controls
-            self._move({field: self._shown[field] for field in self.faults})
+        else:
+            self._slide({})
 
     def _on_drag(self, _: object) -> None:
         if indices := self.picture.dragged:
             self.picture.dragged = {}  # so that the same drag counts again
-            self._move({field: self._shown[field] for field in self.faults} | indices)
+            self._slide(indices)
+
+    def _slide(self, indices: State) -> None:
+        """Text that was refused must not hold up the other controls."""
+        self._move({field: self._shown[field] for field in self.faults} | indices)
 
     def _setting(self, name: str) -> Any:
         return self._scene.controls[name].setting(name, self.inputs[name].value)

@@ -15,7 +15,7 @@ from pages import BOOK, source
 
 CHAPTER, GUIDE = "book/part1/02-two-relus", "book/reference/teaching"
 
-LABEL = re.compile(r"^(?::label:|:::+\{question\}|    name:) (\S+)", re.MULTILINE)
+LABEL = re.compile(r"^(?::label:|:::+\{question\}|    name:) ([\w-]+)$", re.MULTILINE)
 OVERFLOW = (
     "slide => [slide.scrollHeight - slide.clientHeight, slide.scrollWidth - slide.clientWidth]"
 )

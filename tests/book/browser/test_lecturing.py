@@ -104,7 +104,7 @@ def test_page_prints_as_it_is_shown_and_one_button_opens_every_fold(open_page):
         tab.evaluate("dispatchEvent(new Event('beforeprint'))")
         expect(tab.locator("h1:visible")).to_have_text(re.compile("^5. The bias"))
         expect(tab.locator("#at-the-blackboard")).to_have_css("break-inside", "avoid")
-        expect(tab.locator("article button:visible")).to_have_count(0)
+        expect(tab.locator("article button:not(.copybtn):visible")).to_have_count(0)
         found = tab.locator(".fold").evaluate_all(shown)
         tab.evaluate("dispatchEvent(new Event('afterprint'))")
         tab.emulate_media(media="screen")

@@ -11,7 +11,7 @@ import relupoly.explore
 from pages import read
 from relupoly.explore import Explorer, Figure, Lab, Table
 from relupoly.explore.marking import FAILED, PASSED
-from relupoly_book.kernel_side.probe import _frames, _states
+from relupoly_book.kernel_side.frames import _frames, _states
 from relupoly_book.notebooks.code import code_to_run, exercises
 
 pytestmark = pytest.mark.sweep
