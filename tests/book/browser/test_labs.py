@@ -10,7 +10,7 @@ from book.browser import drive, geometry
 from book.browser.test_frames import check_frames, check_presets
 from lab_example import NO_NUMBERS, NUMBERS, example
 from relupoly.explore import assets, pretty
-from relupoly_book.kernel_side import frames
+from relupoly_book.kernel_side.frames import _frames
 
 
 @pytest.fixture(scope="module")
@@ -26,7 +26,7 @@ def url(lab):
 
 
 def test_script_draws_what_python_draws(visit, url, lab):
-    figure, frames = visit(url).locator("figure"), frames._frames(lab)
+    figure, frames = visit(url).locator("figure"), _frames(lab)
     layers = lab._scene(live=False).layers
     assert len(frames) > 10
     assert all("twins" in seen for seen in check_frames(figure, frames))
