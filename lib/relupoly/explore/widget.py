@@ -114,7 +114,7 @@ class LiveExplorer:
             self.picture.dragged = {}  # so that the same drag counts again
             self._slide(indices)
 
-    def _slide(self, indices: State) -> None:
+    def _slide(self, indices: dict[str, int]) -> None:
         """Text that was refused must not hold up the other controls."""
         self._move({field: self._shown[field] for field in self.faults} | indices)
 
