@@ -48,6 +48,8 @@ def mend_links(document: nodes.document) -> None:
         elif re.search(r"\d", link.astext()):
             for words in list(link.findall(nodes.Text)):  # no line ends between Lemma and 2.1
                 words.parent.replace(words, nodes.Text(re.sub(r"\s(?=\d)", "\xa0", words)))
+            if isinstance(link, addnodes.number_reference):  # which is printed from its title
+                link["title"] = link["title"].replace(" %s", "\xa0%s")
         elif not isinstance(link.parent, nodes.title):
             pointer = tex(rf"\onpage{{\detokenize{{{page}:{name or ':doc'}}}}}")
             link.parent.insert(link.parent.index(link) + 1, pointer)

@@ -7,6 +7,7 @@ from docutils import nodes
 
 _LINE = 75  # characters that fit across a table
 _KEPT_WHOLE = 12  # lines
+_NARROWEST = 0.14  # of the page, which holds a heading of one word
 
 
 def _length(cell: nodes.Element) -> int:
@@ -26,6 +27,8 @@ def fit(document: nodes.document) -> None:
             continue  # TeX measures its columns
         if "colwidths-given" not in table["classes"]:
             table["classes"].append("colwidths-given")
-            for column, lengths in zip(table.findall(nodes.colspec), columns, strict=False):
-                # Less than in proportion, since a column of prose wraps and one of symbols cannot.
-                column["colwidth"] = round((max(lengths) + sum(lengths) / len(rows)) ** 0.7) + 2
+            # Less than in proportion, since a column of prose wraps and one of symbols cannot.
+            widths = [round((max(each) + sum(each) / len(rows)) ** 0.7) + 2 for each in columns]
+            least = round(_NARROWEST * sum(widths))
+            for column, width in zip(table.findall(nodes.colspec), widths, strict=False):
+                column["colwidth"] = max(width, least)
