@@ -76,10 +76,12 @@ def test_question_reaches_the_notebook_and_a_plan_and_each_slip_fails_the_build(
     slips = (QUESTION.replace(*slip).replace("q-square", f"q-{i}") for i, slip in enumerate(SLIPS))
     small.edit(page, QUESTION, QUESTION + "".join(slips))
     small.edit(guide, "| 5 |", "| a few |")
+    small.edit(guide, ":name: talk\n", "")
     errors = small.run(tmp_path, "build", status=1)
     assert [words for words in SLIPS.values() if words not in errors] == []
     assert len(re.findall(r"c1\.md:\d+: ERROR", errors)) == len(SLIPS)
     assert "starts with its minutes, and not with 'a few'" in errors
+    assert "a plan needs a name" in errors
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="the tools are shell scripts")

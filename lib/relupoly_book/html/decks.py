@@ -18,7 +18,7 @@ from relupoly_book.html.pieces import element, targets
 
 FOLDER = "slides"
 SUMMARY = '<section id="summary">'
-PLAN = re.compile(r'<table class="(?:[^"]* )?plan[ "][^>]*?id="([^"]+)"')
+PLAN = re.compile(r'<table class="(?:[^"]* )?plan(?: [^"]*)?"(?: id="([^"]+)")?')
 
 _HEADING = re.compile(r"<h([1-3])>(.*?)</h\1>", re.DOTALL)
 _PERMALINK = re.compile(r'<a class="headerlink".*?</a>')
@@ -77,6 +77,9 @@ class _Page:
     def _cut(self, start: int, name: str) -> _Piece:
         return _Piece(self.path, start, element(self.text, start, name))
 
+    def warn(self, fault: str) -> None:
+        logging.getLogger(__name__).warning(fault, location=self.path.removesuffix(".html"))
+
     def heading(self, before: int = 0) -> str:
         """The last one before this place, or else the title."""
         earlier = [each for each in self._headings if each.start() < before] or self._headings[:1]
@@ -105,15 +108,13 @@ def _planned(guide: _Page, table: str, pages: Mapping[str, _Page]) -> Iterator[_
     clock = 0
     for cell, row in _ROW.findall(table):
         if not (minutes := re.sub("<[^>]*>", "", cell).strip()).isdecimal():
-            fault = f"a row of a plan starts with its minutes, and not with {minutes!r}"
-            logging.getLogger(__name__).warning(fault, location=guide.path.removesuffix(".html"))
+            guide.warn(f"a row of a plan starts with its minutes, and not with {minutes!r}")
             continue
         note, clock = f"minutes {clock} to {clock + int(minutes)}", clock + int(minutes)
         for address in _LINK.findall(row):
             link = urlsplit(urljoin(guide.path, html.unescape(address)))
-            if (page := pages.get(link.path)) and (
-                piece := page.pieces.get(unquote(link.fragment))
-            ):
+            page = pages.get(link.path)
+            if page and (piece := page.pieces.get(unquote(link.fragment))):
                 setting = f"?{link.query}#{link.fragment}" * bool(link.query)
                 yield _Slide(piece, page.heading(), note, setting)
 
@@ -180,6 +181,8 @@ def write_decks(site: Path, written: Mapping[str, str]) -> None:
     for page in pages.values():
         decks = [("", 0, page.slides())] if "summary" in page.pieces else []
         for plan in PLAN.finditer(page.text):
+            if not plan[1]:
+                page.warn("a plan needs a name, which is the address of its slides")
             table = element(page.text, plan.start(), "table")
             decks.append((plan[1], plan.start(), _planned(page, table, pages)))
         for name, at, slides in decks:

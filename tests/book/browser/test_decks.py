@@ -76,7 +76,9 @@ def test_keys_step_through_a_chapter_and_work_what_is_on_the_slide(visit, site):
     assert wanted.items() <= settings_in(drive.link(explorer)).items()
     tab.go_back()
     expect(question).to_be_visible()
-    tab.keyboard.press("PageDown")  # a clicker first shows the answer
+    wrong.locator("label").click()
+    expect(tab.locator(".shown")).to_be_focused()
+    tab.keyboard.press("ArrowRight")  # a step first shows the answer
     expect(question.locator(".right .feedback")).to_be_visible()
     assert urlsplit(tab.url).fragment == urlsplit(place).fragment
 

@@ -103,7 +103,9 @@
     action();
   }
 
-  function onClick({ target }) {
+  function onClick({ target, detail }) {
+    // After an answer by mouse, the arrows should step, and not try the next option.
+    if (detail && target.closest(".option > label")) setTimeout(() => slide.focus());
     const button = target.closest(".deck-bar button");
     if (button) step(Number(button.value));
     // Words in an answer may set an explorer on another slide. Back returns to the question.
