@@ -154,9 +154,10 @@ def test_every_numbered_reference_has_a_light_preview_of_that_number(site):
     assert len(references) > 300
     for attributes, words in references:
         markup = preview(site, re.search(r'data-preview="(\w+)"', attributes)[1])
-        assert re.search(r'"(?:caption-number|eqno)">([^<]*)', markup)[1].strip() == words
+        shown = re.search(r'"(?:caption-number|eqno|admonition-title)">([^<]+)', markup)[1]
+        assert shown.strip() == words
         assert len(markup) < 150_000
-        assert "<input" not in markup
+        assert not re.search('<input (?!type="radio")', markup)
 
 
 def test_statements_share_one_counter(site, chapter):

@@ -54,7 +54,7 @@ def _changes(logs: Floats, t: Floats) -> Floats:
 class BestRational:
     """The result of `best_rational`. Call it to estimate Z from X, entry by entry.
 
-    Source: chapter 20, "A pole where the pole is".
+    Source: chapter 20, "Three families".
     """
 
     model: SpikeSlab
@@ -148,7 +148,7 @@ def best_rational(model: SpikeSlab, degree: int) -> BestRational:
     has one less. No pole is real. The risk is exact for the function returned, but its optimality
     is not certified. Both laws must be Gaussian, and k < n.
 
-    Source: chapter 20, "A pole where the pole is".
+    Source: chapter 20, "Three families".
 
     Examples
     --------

@@ -53,12 +53,6 @@ def _quoted(text: str) -> str:
     return "\n".join(f"> {line}".rstrip() for line in text.strip().splitlines())
 
 
-def _summary(tag: Tag) -> str:
-    """As HTML, since Jupyter reads no Markdown there. It does find the formulas."""
-    words = html.escape(" ".join(tag.get_text().split()))
-    return re.sub(r"\\\((.*?)\\\)", rf"{_START}\1{_END}", words)
-
-
 def _folded(summary: str, text: str) -> str:
     return f"\n\n<details>\n<summary>{summary}</summary>\n\n{text.strip()}\n\n</details>\n\n"
 
@@ -100,8 +94,8 @@ class _Converter(MarkdownConverter):
                 tex = inner[1].strip()  # Sphinx wraps whatever has two lines
             label = rf" \tag{{{number.get_text().strip('()#')}}}" if number else ""
             return f"\n\n$${tex}{label}$$\n\n"
-        if "option" in kinds and tag.label:
-            return _folded(_summary(tag.label), text)
+        if "feedback" in kinds:  # a summary is HTML, in which some viewers typeset no formula
+            return _folded("Choose this", text)
         if "admonition" not in kinds:
             return f"\n\n{text.strip()}\n\n"
         fold = tag.find("details", class_="fold", recursive=False)
@@ -109,13 +103,11 @@ class _Converter(MarkdownConverter):
         if title is None:  # a short proof
             return "\n\n" + re.sub(r"^Proof\.", "*Proof.*", text.strip()) + "\n\n"
         if fold:
-            return _folded(f"<b>{_summary(title)}</b>", text)
+            words = html.escape(" ".join(title.get_text().split()))
+            summary = re.sub(r"\\\((.*?)\\\)", rf"{_START}\1{_END}", words)
+            return _folded(f"<b>{summary}</b>", text)
         heading = " ".join("".join(self.process_element(c, {"p"}) for c in title.children).split())
         return "\n\n" + _quoted(f"**{heading}**\n\n{text.strip()}") + "\n\n"
-
-    def convert_label(self, tag: Tag, text: str, parent_tags: set[str]) -> str:
-        """An option of a question becomes the summary of a fold, which holds its feedback."""
-        return ""
 
     def convert_p(self, tag: Tag, text: str, parent_tags: set[str]) -> str:
         if "admonition-title" in classes(tag):

@@ -230,6 +230,7 @@ def reader_mode(window, site, folder):
     text = "".join(page[page.index("<section") : page.rindex("</article>")] for page in pages)
     text = re.sub(r"(<svg viewBox[^>]*>).*?(<desc>.*?</desc>)?</svg>", r"\1\2</svg>", text)
     text = re.sub(r'</?m(?!ath)[a-z]+\b[^>]*>|<span class="\w\w?">[^<]*</span>', "", text)
+    text = re.sub(r"(?s)<fieldset.*?</fieldset>", "", text)  # it drops questions, like any form
     parsed = "new DOMParser().parseFromString(text, 'text/html')"
     given = window.run(f"text => ({PARTS})({parsed})", text)
     (folder / "all.html").write_text(f"<meta charset=utf-8><article>{text}</article>", "utf-8")

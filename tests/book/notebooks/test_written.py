@@ -55,7 +55,8 @@ def test_notebook_says_all_that_its_page_does(site, any_page):
     html = re.sub(r'<div class="highlight-ipython3 .*?</pre>', "<div><div>", html, flags=re.DOTALL)
     page = BeautifulSoup(html[html.index("<article") : html.index("</article>")], "html.parser")
     numbers = [tag.get_text().strip("()#") for tag in page.select(".eqno")]
-    for tag in page.select(".cell details, .cell_output div.output, .eqno, .toctree-wrapper"):
+    absent = ".cell details, .cell_output div.output, .eqno, .toctree-wrapper, .page-tools"
+    for tag in page.select(absent):
         tag.decompose()
     notebook = rendered(site, any_page)
     left = iter(letters(notebook))
@@ -63,7 +64,7 @@ def test_notebook_says_all_that_its_page_does(site, any_page):
     missed = next((at for at, letter in enumerate(wanted) if letter not in left), None)
     assert missed is None, "".join(wanted[max(missed - 60, 0) : missed + 20])
     assert re.findall(r"\\tag\{(.*?)\}", notebook.get_text()) == numbers
-    assert len(notebook.select("details")) == len(page.select(".dropdown"))
+    assert len(notebook.select("details")) == len(page.select(".dropdown, .feedback"))
     assert len(notebook.select(".math")) == len(page.select(".math"))
 
 
