@@ -65,9 +65,8 @@ def test_question_reaches_the_notebook_and_a_plan_and_each_slip_fails_the_build(
     cells = json.loads((site / "_sources/book/c1.ipynb").read_bytes())["cells"]
     text = "".join("".join(cell["source"]) for cell in cells).replace("\n>", "\n")
     assert "**Question 1.1**" in text
-    assert re.findall(
-        r"(\(\w\) .*)\s*<details>\s*<summary>.*\s*\*\*(.*?)\*\* (.*?)\s*</details>", text
-    ) == [
+    option = r"(\(\w\) .*)\s*<details>\s*<summary>.*\s*\*\*(.*?)\*\* (.*?)\s*</details>"
+    assert re.findall(option, text) == [
         ("(a) $2$, *surely*", "Not so.", "That is the base."),
         ("(b) $4$", "Right.", "Twice two."),
         ("(c) Eight", "Not so.", "That is the cube."),
