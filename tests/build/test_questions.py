@@ -66,6 +66,7 @@ def test_question_reaches_the_notebook_and_a_plan_and_each_slip_fails_the_build(
     text = "".join("".join(cell["source"]) for cell in cells).replace("\n>", "\n")
     assert "**Question 1.1**" in text
     option = r"(\(\w\) .*)\s*<details>\s*<summary>.*\s*\*\*(.*?)\*\* (.*?)\s*</details>"
+    assert re.findall("<summary>(.*)</summary>", text) == [f"Choose ({each})" for each in "abc"]
     assert re.findall(option, text) == [
         ("(a) $2$, *surely*", "Not so.", "That is the base."),
         ("(b) $4$", "Right.", "Twice two."),

@@ -95,7 +95,8 @@ class _Converter(MarkdownConverter):
             label = rf" \tag{{{number.get_text().strip('()#')}}}" if number else ""
             return f"\n\n$${tex}{label}$$\n\n"
         if "feedback" in kinds:  # a summary is HTML, in which some viewers typeset no formula
-            return _folded("Choose this", text)
+            letter = tag.find_previous(class_="option-letter")
+            return _folded(f"Choose {letter.get_text() if letter else 'this'}", text)
         if "admonition" not in kinds:
             return f"\n\n{text.strip()}\n\n"
         fold = tag.find("details", class_="fold", recursive=False)
