@@ -32,7 +32,7 @@ def test_outline_is_that_of_the_pages_font(weight, file):
     assert np.array(points) == pytest.approx(expected, abs=0.7)
 
 
-@pytest.mark.filterwarnings("error")
+@pytest.mark.filterwarnings("error", "ignore::DeprecationWarning")  # within an old matplotlib
 @pytest.mark.parametrize("words", ["θ ≤ ℓ₂ ⋆ 10⁻³ ⟨Жук⟩ ✓", r"θ ≤ $\mathbb{E}\|\hat f\|^\top$"])
 def test_no_usual_character_is_missing(words, caplog):
     assert "<use" in ET.tostring(titled(words), encoding="unicode") and not caplog.records

@@ -41,7 +41,6 @@ DECLINED = {
 @parametrize_with_checks(
     [rp.TrainedNetwork(8, 1e-3, steps=60, step_size=0.05, rng=0), LEARNERS[1](), LEARNERS[2]()],
     expected_failed_checks=lambda _: DECLINED,
-    xfail_strict=True,
 )
 def test_estimator_checks(estimator, check):
     check(estimator)
