@@ -1,13 +1,12 @@
 import re
 import shutil
-import threading
 from contextlib import ExitStack
 
 import pytest
 from playwright.sync_api import Error, sync_playwright
 
 from book.browser.engines import missing
-from relupoly_book.serve import local_server
+from book.browser.serving import served
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
 # The same engine without toolbars, which a whole Chromium draws even when headless.
@@ -39,10 +38,8 @@ def browser():
 @pytest.fixture(scope="session")
 def address(site):
     """The book served under a sub-path, as a project's pages are."""
-    with local_server(site.parent, 0) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}/{site.name}/"
-        server.shutdown()
+    with served(site.parent) as root:
+        yield f"{root}{site.name}/"
 
 
 @pytest.fixture(scope="session")

@@ -2,7 +2,6 @@
 
 import io
 import re
-import threading
 from collections import Counter
 from urllib.parse import quote
 
@@ -12,9 +11,9 @@ from PIL import Image
 
 from book.browser import engines
 from book.browser.drive import IN_VIEW
+from book.browser.serving import served
 from pages import BOOK
 from relupoly_book.formulas.mathml import Converter
-from relupoly_book.serve import local_server
 
 RELUS = "book/part1/02-two-relus.html"
 SIZE = 40  # pixels in an em
@@ -234,10 +233,8 @@ def reader_mode(window, site, folder):
     parsed = "new DOMParser().parseFromString(text, 'text/html')"
     given = window.run(f"text => ({PARTS})({parsed})", text)
     (folder / "all.html").write_text(f"<meta charset=utf-8><article>{text}</article>", "utf-8")
-    with local_server(folder, 0) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        in_reader_mode(window, f"http://127.0.0.1:{server.server_port}/all.html")
-        server.shutdown()
+    with served(folder) as root:
+        in_reader_mode(window, f"{root}all.html")
     kept = window.run(f"() => ({PARTS})(document.querySelector('.moz-reader-content'))")
     lost = list(Counter(given["texts"]) - Counter(kept["texts"]))
     assert lost == []

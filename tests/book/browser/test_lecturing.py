@@ -1,7 +1,6 @@
 """What a lecturer takes from the built site: an explorer alone, a link to share, a printout."""
 
 import re
-import threading
 
 import numpy as np
 from bs4 import BeautifulSoup
@@ -9,10 +8,10 @@ from matplotlib.image import imread
 from playwright.sync_api import expect
 
 from book.browser import drive
+from book.browser.serving import served
 from lab_example import example
 from pages import source
 from relupoly.explore import Explorer, Slider
-from relupoly_book.serve import local_server
 
 CHAPTER = "book/part1/02-two-relus"
 
@@ -139,11 +138,8 @@ def test_iframe_of_the_guide_may_copy_a_link_on_another_site(visit, address, tmp
     frame = re.search("<iframe.*?</iframe>", source("book/reference/teaching"), re.DOTALL)[0]
     page = '<link rel="icon" href="data:,">' + frame.replace("…/", address)
     (tmp_path / "index.html").write_text(page, "utf-8")
-    with local_server(tmp_path, 0) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        here = "http://127.0.0.1:"
-        tab = visit(f"{here}{server.server_port}/", inside=here, permissions=["clipboard-write"])
-        server.shutdown()
+    with served(tmp_path) as root:
+        tab = visit(root, inside="http://127.0.0.1:", permissions=["clipboard-write"])
     framed = tab.frame_locator("iframe").locator(".explorer-awake")
     framed.get_by_role("link", name="Copy link").click()
     expect(framed.locator(".explorer-status")).to_contain_text("Copied a link")

@@ -5,6 +5,10 @@ function textOf({ typed, texts }, setting) {
   return typed ? pretty(setting, 15) : texts[setting];
 }
 
+function settingsOf(controls, state) {
+  return controls.map((control) => `${control.label} = ${textOf(control, state[control.name])}`);
+}
+
 // Values and not indices, so that a link outlives a change of grid.
 function queryOf(explorer, controls, state) {
   return new URLSearchParams(
@@ -49,7 +53,7 @@ function attach(figure, controls, page, handles, onDrag) {
       else layers[i].setAttribute(layers[i].localName === "image" ? "href" : "d", frame);
     });
     placeRings();
-    settings = controls.map((control) => `${control.label} = ${textOf(control, state[control.name])}`);
+    settings = settingsOf(controls, state);
     const query = queryOf(explorer, controls, state);
     link.setAttribute("href", `${page}?${query}#explorer-${explorer}`);
     if (status.textContent) status.textContent = "";

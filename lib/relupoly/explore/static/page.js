@@ -128,8 +128,8 @@ async function wake(figure) {
 
   // Paper has no controls to show the settings.
   addEventListener("beforeprint", () => {
-    const settings = controls.map((c) => `${c.label} = ${textOf(c, current[c.name])}`);
-    figure.querySelector(".explorer-still").textContent = `Drawn at ${settings.join(", ")}.`;
+    const settings = settingsOf(controls, current).join(", ");
+    figure.querySelector(".explorer-still").textContent = `Drawn at ${settings}.`;
   });
 
   // Where a link's text is refused, it stands in its field with the reason, over a good picture.

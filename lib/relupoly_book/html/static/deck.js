@@ -7,6 +7,7 @@
   let slide = slides[0];
   let hasFilled = false;
 
+  const fillScreen = () => root.requestFullscreen?.().catch(() => {});
   const isTooTall = () => slide.scrollHeight > slide.clientHeight;
   const isTooWide = (formula) => formula.scrollWidth > formula.clientWidth + 1;
 
@@ -60,7 +61,7 @@
 
   // A clicker cannot choose an answer, so a step forward first shows the right one.
   function step(by) {
-    if (!hasFilled) root.requestFullscreen?.().catch(() => {});
+    if (!hasFilled) fillScreen();
     hasFilled = true;
     const answer = slide.querySelector(".option.right input:not(:checked)");
     if (by > 0 && answer) answer.click();
@@ -90,7 +91,7 @@
       ArrowDown: hasSlider && (() => nudge(-1)),
       Home: () => go(slides[0]),
       End: () => go(slides.at(-1)),
-      f: () => root.requestFullscreen?.().catch(() => {}),
+      f: fillScreen,
       b: blank,
       ".": blank, // what some clickers send
     }[key.length > 1 ? key : key.toLowerCase()];
