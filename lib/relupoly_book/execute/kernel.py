@@ -1,12 +1,14 @@
 """Running one page in a kernel that knows nothing of the user's own settings."""
 
+import asyncio
 import json
 import os
 import re
 import subprocess
+import sys
 import time
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Iterator, Sequence
+from contextlib import asynccontextmanager, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -19,20 +21,24 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellTimeoutError, DeadKernelError
 
 from relupoly.explore.assets import BUILD_VARIABLE
+from relupoly_book.execute import forking
 from relupoly_book.execute.cache import Run
 from relupoly_book.execute.page import Page, PageError, Step, tags_of
 from relupoly_book.kernel_side import claims, reads
 
+CAN_FORK = sys.platform == "linux"  # the libraries of macOS are not safe in a forked process
+
 _SETTINGS = {
     BUILD_VARIABLE: "1",
     "TQDM_DISABLE": "1",  # a progress bar would count as a warning
+    "MPLBACKEND": "module://matplotlib_inline.backend_inline",
     # The number of threads changes how sums are rounded, and training magnifies that.
     **dict.fromkeys(("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"),
     # glibc would hand each freed array back to the system, and fault its pages in again.
     "MALLOC_MMAP_THRESHOLD_": str(2**25),
     "MALLOC_TRIM_THRESHOLD_": str(2**28),
 }
-_PERSONAL = ("PYTHONSTARTUP", "PYTHONWARNINGS", "PYTHONOPTIMIZE", "MPLBACKEND")
+_PERSONAL = ("PYTHONSTARTUP", "PYTHONWARNINGS", "PYTHONOPTIMIZE")
 _ARGUMENTS = [
     f"--ext={claims.__name__}",
     f"--ext={reads.__name__}",
@@ -52,8 +58,23 @@ def _environment(scratch: Path) -> dict[str, str]:
     return {k: v for k, v in os.environ.items() if k not in _PERSONAL} | _SETTINGS | empty
 
 
+@contextmanager
+def parent_of_kernels(pages: Sequence[Page]) -> Iterator[forking.Parent | None]:
+    """A process to fork these pages' kernels from, where that can be done."""
+    if not CAN_FORK:
+        yield None
+        return
+    chapters = [page for page in pages if any("relupoly" in step.code for step in page.steps)]
+    with TemporaryDirectory() as name:
+        environment = _environment(Path(name))
+        with forking.started(Path(name), environment, for_chapters=len(chapters) > 2) as parent:
+            yield parent
+
+
 @asynccontextmanager
-async def _kernel(client: NotebookClient, folder: Path, scratch: Path) -> AsyncIterator[None]:
+async def _kernel(
+    client: NotebookClient, page: Page, scratch: Path, parent: forking.Parent | None
+) -> AsyncIterator[None]:
     # With nowhere to look for kernels, Jupyter takes the Python that runs the build.
     client.km = manager = AsyncKernelManager(
         kernel_spec_manager=KernelSpecManager(kernel_dirs=[]),
@@ -61,16 +82,23 @@ async def _kernel(client: NotebookClient, folder: Path, scratch: Path) -> AsyncI
     )
     if zmq.has("curve") and manager.has_trait("transport_encryption"):
         manager.transport_encryption = "auto"
-    try:
-        await manager.start_kernel(
-            cwd=str(folder),
-            env=_environment(scratch),
-            extra_arguments=_ARGUMENTS,
-            stderr=subprocess.DEVNULL,  # what a cell writes comes as an output
+    if parent:
+        manager.provisioner = forking.Forker(
+            kernel_spec=manager.kernel_spec, parent=manager, prepared=parent
         )
-        client.kc = manager.client()
-        client.kc.start_channels()
-        await client.kc.wait_for_ready(timeout=client.timeout)
+    try:
+        try:
+            await manager.start_kernel(
+                cwd=str(page.path.parent),
+                env=_environment(scratch),
+                extra_arguments=_ARGUMENTS,
+                stderr=subprocess.DEVNULL,  # what a cell writes comes as an output
+            )
+            client.kc = manager.client()
+            client.kc.start_channels()
+            await client.kc.wait_for_ready(timeout=client.timeout)
+        except RuntimeError as error:
+            raise PageError(f"{page.file}: its kernel did not start: {error}") from None
         client.kc.allow_stdin = False
         yield
     finally:
@@ -109,9 +137,13 @@ def _check(page: Page, step: Step, outputs: list[dict[str, Any]]) -> None:
         raise PageError(f"{page.file}:{step.line}: the expression {step.code} has no value")
 
 
-async def run_page(page: Page, timeout: int | None) -> tuple[Run, bytes]:
-    """Run each step, giving it `timeout` seconds. Return the run, and what the probe found."""
-    started = time.perf_counter()
+async def run_page(
+    page: Page, timeout: int | None, parent: forking.Parent | None, turn: asyncio.Semaphore
+) -> tuple[Run, bytes]:
+    """Start a kernel, wait for a turn, and run each step, giving it `timeout` seconds.
+
+    Return the run, and what the probe found.
+    """
     with TemporaryDirectory(ignore_cleanup_errors=True) as name:
         probed, inputs = Path(name, "probed"), Path(name, "inputs")
         expressions = [step.code for step in page.steps if step.cell is None]
@@ -124,7 +156,8 @@ async def run_page(page: Page, timeout: int | None) -> tuple[Run, bytes]:
         cells = [nbformat.v4.new_code_cell(step.code) for step in (*page.steps, last)]
         notebook = nbformat.v4.new_notebook(cells=cells)
         client = NotebookClient(notebook, timeout=timeout, allow_errors=True, coalesce_streams=True)
-        async with _kernel(client, page.path.parent, Path(name)):
+        async with _kernel(client, page, Path(name), parent), turn:
+            started = time.perf_counter()
             for index, step in enumerate((*page.steps, last)):
                 try:
                     await client.async_execute_cell(cells[index], index)

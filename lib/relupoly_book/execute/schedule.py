@@ -8,7 +8,8 @@ from collections.abc import Sequence
 from tqdm import tqdm
 
 from relupoly_book.execute.cache import Cache
-from relupoly_book.execute.kernel import run_page
+from relupoly_book.execute.forking import Parent
+from relupoly_book.execute.kernel import parent_of_kernels, run_page
 from relupoly_book.execute.page import Page, PageError
 
 # The slowest page is about a quarter of the work, so more kernels would only take more memory.
@@ -34,15 +35,15 @@ async def _run_all(
     pages: list[Page], cache: Cache, jobs: int, timeout: int | None, bar: tqdm
 ) -> list[str]:
     failures, total = [], len(pages)
-    finished = iter(range(1, total + 1))
+    finished, turn = iter(range(1, total + 1)), asyncio.Semaphore(jobs)
 
-    async def work() -> None:
+    async def work(parent: Parent | None) -> None:
         task = asyncio.current_task()
         # nbclient reports Ctrl+C as a dead kernel, so the task is asked whether it was cancelled.
         while pages and task and not task.cancelling():
             page = pages.pop(0)
             try:
-                run, probed = await run_page(page, timeout)
+                run, probed = await run_page(page, timeout, parent, turn)
                 cache.store(page, run, probed)
                 outcome = f"{run.seconds:6.1f} s"
             except PageError as error:
@@ -52,9 +53,10 @@ async def _run_all(
                 bar.update()
                 bar.write(f"{next(finished):3}/{total} {outcome}  {page.file}", file=sys.stderr)
 
-    async with asyncio.TaskGroup() as group:
-        for _ in range(jobs):
-            group.create_task(work())
+    with parent_of_kernels(pages) as parent:
+        async with asyncio.TaskGroup() as group:
+            for _ in range(jobs + 1):  # starting a kernel is mostly waiting, so one is kept ready
+                group.create_task(work(parent))
     return sorted(failures)
 
 
