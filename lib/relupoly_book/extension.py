@@ -3,12 +3,22 @@
 from sphinx.application import Sphinx
 from sphinx.util.typing import ExtensionMetadata
 
-from relupoly_book import execute, formulas, html, lock, notebooks, pdf, search, stepwise
+from relupoly_book import (
+    execute,
+    formulas,
+    html,
+    lock,
+    notebooks,
+    pdf,
+    references,
+    search,
+    stepwise,
+)
 
 
 def setup(app: Sphinx) -> ExtensionMetadata:
     """Sphinx's entry point."""
-    for part in (lock, stepwise, formulas, search):
+    for part in (lock, stepwise, references, formulas, search):
         part.connect(app)
     outputs = execute.connect(app)
     for product in (notebooks, html, pdf):

@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Iterable
+from itertools import islice
 
 
 def _uses(code: str, name: str) -> list[ast.Name]:
@@ -12,8 +13,8 @@ def _uses(code: str, name: str) -> list[ast.Name]:
 
 def _is_local(name: str, code: str, later: Iterable[str]) -> bool:
     """Whether this cell sets the name before using it, and so does the next that mentions it."""
-    firsts = [uses[0] for cell in (code, *later) if (uses := _uses(cell, name))]
-    return all(isinstance(use.ctx, ast.Store) for use in firsts[:2])
+    firsts = (uses[0] for cell in (code, *later) if (uses := _uses(cell, name)))
+    return all(isinstance(use.ctx, ast.Store) for use in islice(firsts, 2))
 
 
 def with_name(code: str, name: str, later: Iterable[str]) -> str:
