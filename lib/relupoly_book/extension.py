@@ -10,15 +10,15 @@ from relupoly_book import (
     lock,
     notebooks,
     pdf,
-    references,
     search,
+    shortcuts,
     stepwise,
 )
 
 
 def setup(app: Sphinx) -> ExtensionMetadata:
     """Sphinx's entry point."""
-    for part in (lock, stepwise, references, formulas, search):
+    for part in (lock, stepwise, shortcuts, formulas, search):
         part.connect(app)
     outputs = execute.connect(app)
     for product in (notebooks, html, pdf):

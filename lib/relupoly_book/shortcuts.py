@@ -1,8 +1,9 @@
-"""Two searches that Sphinx and its bibliography would repeat for every reference."""
+"""Sparing Sphinx and its extensions some needless work. None of this changes what is written."""
 
 from functools import cache
 from typing import Any
 
+from docutils import nodes
 from pybtex.backends import plaintext
 from pybtex.plugin import register_plugin
 from sphinx.application import Sphinx
@@ -32,8 +33,20 @@ class _Labels(StandardDomain):
         return super().resolve_xref(env, page, builder, kind, *rest)
 
 
+def _cut_loose(app: Sphinx, tree: nodes.document) -> None:
+    """Or all the pages would be saved again in the environment, and that in the library's page."""
+    for entry in getattr(app.env, "sphinx_exercise_registry", {}).values():
+        if entry["docname"] == app.env.docname:
+            entry["node"] = entry["node"].deepcopy()
+            for node in entry["node"].findall():
+                node.document = None
+    for node in tree.findall():
+        node.document = tree
+
+
 def connect(app: Sphinx) -> None:
-    """Neither changes what is written."""
+    """Register these rules."""
+    app.connect("doctree-read", _cut_loose, priority=950)
     app.add_domain(_Labels, override=True)
     # Otherwise each citation looks for it through all the installed packages.
     register_plugin("pybtex.backends", "plaintext", plaintext.Backend, force=True)
