@@ -32,7 +32,14 @@ _PACKAGES = (
 )
 
 # What takes longest to import.
-_TOOLS = ("jupyter_book.sphinx", "myst_nb.sphinx_ext", "sphinxcontrib.bibtex", "sphinx_book_theme")
+_TOOLS = (
+    "jupyter_book.sphinx",
+    "myst_nb.sphinx_ext",
+    "sphinx_book_theme",
+    "sphinx_design.extension",
+    "sphinx_external_toc.events",
+    "sphinxcontrib.bibtex.domain",
+)
 
 _MIXED_ADVICE = (
     "The book is built in spite of those warnings, since some of your files are older than ours. "
@@ -170,6 +177,12 @@ def load_tools() -> None:
 
     for name in (*builtin_extensions, *_TOOLS, "relupoly_book.extension"):
         __import__(name)
+    import nbformat
+    import soupsieve
+    from pygments.lexers import get_lexer_by_name
+
+    # Each compiles a grammar at its first use.
+    nbformat.v4.new_notebook(), soupsieve.compile("a > b.c[d]:not(e)"), get_lexer_by_name("python")
 
 
 def _run_sphinx(book: Book, output: Path, strict: bool, **options: object) -> None:

@@ -55,8 +55,12 @@ async def _run_all(
 
     with parent_of_kernels(pages) as parent:
         async with asyncio.TaskGroup() as group:
-            for _ in range(jobs + 1):  # starting a kernel is mostly waiting, so one is kept ready
+            for _ in range(jobs):
                 group.create_task(work(parent))
+            # Starting a kernel is mostly waiting, so one is kept ready, behind the slowest pages.
+            while pages and not turn.locked():
+                await asyncio.sleep(0.05)
+            await work(parent)
     return sorted(failures)
 
 
