@@ -1,14 +1,21 @@
 """Checking a page with axe-core."""
 
 from axe_playwright_python.sync_playwright import Axe
-from playwright.sync_api import expect
 
 from book.browser import drive
 
-# Formulas and panels hold most of a chapter's elements, and so take most of axe's time. Each keeps
-# its size, and a formula one sign. A panel has no text, and screen readers skip it. Folded code is
-# not shown, and so would not be checked. Other code keeps the markup of one token of each kind.
+# Formulas and panels hold most of a chapter's elements, and so take most of axe's time. A formula
+# keeps its size and one sign, and in running text only the first of each style stays a formula. A
+# panel has no text, and screen readers skip it. Folded code is not shown, and so would not be
+# checked. Other code keeps the markup of one token of each kind.
 HOLLOW = """() => {
+  const styles = new Set(), inText = "article :is(p, li, td) > span:is(.math, .unbroken)";
+  const styleOf = element =>
+    element ? `${styleOf(element.parentElement)} ${element.tagName}.${element.className}` : "";
+  for (const formula of document.querySelectorAll(inText)) {
+    if (styles.size === styles.add(styleOf(formula)).size) formula.replaceWith("x");
+  }
+  document.body.normalize();
   const formulas = [...document.querySelectorAll("math")];
   const sizes = formulas.map(formula => formula.getBoundingClientRect());
   formulas.forEach((formula, i) => {
@@ -32,22 +39,26 @@ HOLLOW = """() => {
   }
 }"""
 
-# Text in one colour and font, on one stack of backgrounds, has one contrast. So axe measures a few
-# pieces of each such kind, and not thousands, and none of a kind that has passed on another page.
+# Text in one colour, on one stack of backgrounds, has one contrast, and large text needs less. So
+# axe measures a few pieces of each kind, and none of a kind that has passed on another page.
 SAMPLE_COLOURS = """passed => {
   const backdrops = new Map(), counts = new Map(passed.map(kind => [kind, Infinity]));
   const textOf = element => [...element.childNodes].map(node => node.data ?? "").join("").trim();
   const lookOf = style =>
     [style.color, style.fontSize, style.fontWeight, style.fontStyle, style.textDecorationLine];
+  const isLarge = style => parseFloat(style.fontSize) >= (style.fontWeight < 700 ? 24 : 56 / 3);
+  const special = "input, select, option, button, :disabled, svg *, math *, [aria-hidden=true] *";
   for (const element of document.querySelectorAll("html, body, body *")) {
     const style = getComputedStyle(element), parent = element.parentElement;
     const own = `${style.backgroundColor} ${style.backgroundImage} ${style.opacity};`;
     const backdrop = backdrops.get(parent) + (own === "rgba(0, 0, 0, 0) none 1;" ? "" : own);
     backdrops.set(element, backdrop);
     const text = textOf(element), isLink = element.matches("a[href]");
-    const around = isLink && [parent.tagName, !textOf(parent), lookOf(getComputedStyle(parent))];
+    const outer = isLink && style.textDecorationLine === "none" && getComputedStyle(parent);
+    const around = outer && [lookOf(style), outer.display, !textOf(parent), lookOf(outer)];
     const isWord = /\\w\\w/.test(text);  // axe passes over lone signs
-    const kind = [backdrop, element.tagName, lookOf(style), isWord, around].join();
+    const tag = element.matches(special) && element.tagName;  // it has rules of its own for these
+    const kind = [backdrop, tag, style.color, isLarge(style), isWord, around].join();
     const count = counts.get(kind) ?? 0;
     const chosen = count < 3 && (text || isLink || "value" in element) && element.checkVisibility();
     if (chosen) counts.set(kind, count + 1);
@@ -60,19 +71,31 @@ SAMPLE_COLOURS = """passed => {
   return [...counts.keys()].slice(passed.length);
 }"""
 
+# To measure one colour axe maps the whole page, so blocks with no sample are taken out meanwhile.
+MEASURE_COLOURS = """async options => {
+  const bare = "article :is(section, .optional) > :not([data-sample], :has([data-sample]))";
+  const away = [...document.querySelectorAll(bare)].map(block => [block, new Comment()]);
+  away.forEach(([block, mark]) => block.replaceWith(mark));
+  const {violations} = await axe.run(options);
+  away.forEach(([block, mark]) => mark.replaceWith(block));
+  return violations;
+}"""
+
+# axe's preloading asks for imported stylesheets at the wrong addresses.
+OPTIONS = {"resultTypes": ["violations"], "preload": False}
+OF_COLOUR = ["color-contrast", "link-in-text-block"]
+
 _passed = []
 
 
 def serious_violations(tab, *, colours_only=False):
-    kinds = tab.evaluate(SAMPLE_COLOURS, _passed)
-    if colours_only and not kinds:
-        return []
-    # axe's preloading asks for imported stylesheets at the wrong addresses.
-    options = {"resultTypes": ["violations"], "preload": False}
-    options["rules"] = {"region": {"enabled": False}}  # it is slow, and never serious
-    if colours_only:
-        options["runOnly"] = ["color-contrast", "link-in-text-block"]
-    violations = tab.evaluate("async options => (await axe.run(options)).violations", options)
+    violations = []
+    if not colours_only:
+        left_out = [*OF_COLOUR, "region"]  # the last is slow, and never serious
+        options = OPTIONS | {"rules": {rule: {"enabled": False} for rule in left_out}}
+        violations += tab.evaluate("async options => (await axe.run(options)).violations", options)
+    if kinds := tab.evaluate(SAMPLE_COLOURS, _passed):
+        violations += tab.evaluate(MEASURE_COLOURS, OPTIONS | {"runOnly": OF_COLOUR})
     found = [
         (violation["id"], node["html"][:120], node["failureSummary"])
         for violation in violations
@@ -89,6 +112,6 @@ def check_both_themes(tab):
     drive.unfold(tab)
     for theme in ("dark", "light"):
         tab.emulate_media(color_scheme=theme)
-        expect(tab.locator("html")).to_have_attribute("data-theme", theme)
+        drive.wait_for(tab, f"document.documentElement.dataset.theme === '{theme}'")
         found = serious_violations(tab, colours_only=theme == "dark")
         assert not found, (theme, found)

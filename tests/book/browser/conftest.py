@@ -5,6 +5,7 @@ from contextlib import ExitStack
 import pytest
 from playwright.sync_api import Error, sync_playwright
 
+from book.browser import drive
 from book.browser.engines import missing
 from book.browser.serving import served
 
@@ -74,7 +75,7 @@ def visit(browser, shared_tab):
             tab.on(event, listener)
         tab.goto(url)
         if options.get("java_script_enabled", True):
-            tab.wait_for_function("!document.querySelector('.explorer:not(.explorer-awake)')")
+            drive.wait_for(tab, "!document.querySelector('.explorer:not(.explorer-awake)')")
             tab.evaluate(READY)
         return tab
 

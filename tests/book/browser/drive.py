@@ -22,6 +22,16 @@ CONTROLS = """inputs => ({
 })"""
 
 
+def wait_for(tab, condition):
+    """Playwright's own would first load a large script into the page."""
+    script = f"""async () => {{
+      const deadline = Date.now() + 60_000;
+      while (!({condition}) && Date.now() < deadline) await new Promise(requestAnimationFrame);
+      return Boolean({condition});
+    }}"""
+    assert tab.evaluate(script), condition
+
+
 def frame(figure):
     """What every layer shows."""
     return figure.locator(".explorer-layer").evaluate_all(FRAME)
@@ -54,7 +64,7 @@ def link(figure):
 
 def unfold(tab):
     """Open every folded proof and solution."""
-    tab.locator(".fold").evaluate_all("folds => folds.forEach(fold => (fold.open = true))")
+    tab.evaluate("document.querySelectorAll('.fold').forEach(fold => (fold.open = true))")
 
 
 def drop_the_text(tab):

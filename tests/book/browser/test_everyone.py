@@ -67,11 +67,12 @@ def test_touch_moves_a_slider_and_presses_a_preset(open_page):
 
 
 def test_sampling_of_colours_finds_one_fault_among_many_even_after_a_good_page(visit, tmp_path):
+    start = "<html lang=en><title>A</title><article><section>"
     plain = "<p>Some words.</p>" * 50
     faint = '<div style="background: #333"><p>Some words.</p></div>'
     link = '<p>Some words around <a href="#a" style="color: #222; text-decoration: none">a link</a>'
     for extra, rules in [("", []), (faint, ["color-contrast"]), (link, ["link-in-text-block"])] * 2:
-        (tmp_path / "page.html").write_text(f"<html lang=en><title>A</title>{plain}{extra}{plain}")
+        (tmp_path / "page.html").write_text(f"{start}{plain}{extra}{plain}")
         tab = visit((tmp_path / "page.html").as_uri())
         tab.evaluate(Axe().axe_script)
         assert [rule for rule, *_ in serious_violations(tab)] == rules

@@ -10,6 +10,9 @@ import pytest
 from book.browser import access, drive
 from pages import BOOK
 
+# A locator would first load a large script into the page.
+EACH = "([selector, name]) => [...document.querySelectorAll(selector)].map(each => each[name])"
+
 TOO_WIDE = """() => {
   const found = [];
   if (document.documentElement.scrollWidth > innerWidth) found.push("the page");
@@ -69,11 +72,10 @@ def test_page(visit, site, linked_labels, any_page, subtests):
         assert tab.evaluate(MISSED, labels[1:]) == []
     drive.unfold(tab)
     with subtests.test("maths is typeset"):
-        assert tab.locator(".math:not(:has(math))").all_text_contents() == []
-        assert tab.locator("merror").count() == 0
+        assert tab.evaluate(EACH, [".math:not(:has(math)), merror", "textContent"]) == []
         assert tab.evaluate(STRAY_MARKUP) == []
     with subtests.test("ids are unique"):
-        ids = tab.locator(".explorer, .explorer [id]").evaluate_all("all => all.map(e => e.id)")
+        ids = tab.evaluate(EACH, [".explorer, .explorer [id]", "id"])
         assert [name for name, count in Counter(ids).items() if count > 1] == []
     with subtests.test("nothing overflows on a phone"):
         assert tab.evaluate(TOO_WIDE) == []
