@@ -4,7 +4,7 @@ import sys
 from importlib import import_module
 
 import pytest
-from hypothesis import settings
+from hypothesis import HealthCheck, settings
 
 # As in a build, and before NumPy is loaded. Workers have a core each.
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
@@ -14,7 +14,14 @@ os.environ |= {"MALLOC_MMAP_THRESHOLD_": str(2**25), "MALLOC_TRIM_THRESHOLD_": s
 gc.set_threshold(100_000)
 sys.modules.setdefault("rfc3987_syntax", None)  # a parser that is slow to import, and never used
 
-settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    max_examples=60,
+    database=None,
+    deadline=None,  # neither this nor the next may fail a test because the machine is busy
+    suppress_health_check=[HealthCheck.too_slow],
+)
 settings.load_profile("seeded")
 
 
