@@ -57,14 +57,21 @@ def test_pages_take_turns_and_each_puts_out_what_it_would_in_a_new_process(tmp_p
     assert "<svg" in figure["data"]["text/html"] and "image/png" in plot["data"]
 
 
-def test_library_that_cannot_be_imported_fails_each_page_at_its_line(tmp_path, monkeypatch):
-    (tmp_path / "mpmath.py").write_text("print('noise'); raise ValueError('broken')")
+@pytest.mark.parametrize(
+    ("code", "message"),
+    [
+        ("print('noise'); raise ValueError('broken')", "ValueError: broken"),
+        ("import warnings; warnings.warn('old'); raise ImportError", "a cell wrote to standard"),
+    ],
+)
+def test_fault_in_importing_the_library_fails_each_page(tmp_path, monkeypatch, code, message):
+    (tmp_path / "gmpy2.py").write_text(code)  # which mpmath tries to import
     monkeypatch.setenv("PYTHONPATH", str(tmp_path))
     pages = pages_of(tmp_path, *[cell("import relupoly")] * 3)
     with pytest.raises(PageError) as raised:
         outputs_of(pages, jobs=2)
     line = pages[0].steps[0].line
-    assert all(f"{page.file}:{line}: ValueError: broken" in str(raised.value) for page in pages)
+    assert all(f"{page.file}:{line}: {message}" in str(raised.value) for page in pages)
 
 
 def test_death_of_the_prepared_process_fails_the_pages_that_are_left(tmp_path):

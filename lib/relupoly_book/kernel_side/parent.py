@@ -9,14 +9,18 @@ import json
 import os
 import signal
 import sys
-from contextlib import suppress
 from importlib import import_module
+from tempfile import TemporaryFile
 from typing import Any
 
 from ipykernel import kernelapp
 
-_FOR_ANY_PAGE = ("ipykernel.debugger", "relupoly_book.kernel_side.claims")
-_FOR_CHAPTERS = ("scipy.stats", "relupoly.learn", "relupoly_book.kernel_side.frames")
+_FOR_CHAPTERS = (
+    "ipykernel.debugger",
+    "scipy.stats",
+    "relupoly.learn",
+    "relupoly_book.kernel_side.frames",
+)
 
 
 def _draw_a_first_figure() -> None:
@@ -28,15 +32,16 @@ def _draw_a_first_figure() -> None:
     figure._repr_mimebundle_()
 
 
-def _prepare(*, for_chapters: bool) -> None:
-    gc.disable()
-    with suppress(Exception):  # a page will meet the same fault, and report it at its own line
-        for name in _FOR_ANY_PAGE + _FOR_CHAPTERS * for_chapters:
+def _prepare_for_chapters() -> bool:
+    """Whether that went without a fault or a word, which a page would have had to report."""
+    try:
+        for name in _FOR_CHAPTERS:
             import_module(name)
-        if for_chapters:
-            _draw_a_first_figure()
-    gc.freeze()  # or each kernel's searches for garbage would copy all of this memory
-    gc.enable()
+        _draw_a_first_figure()
+    except Exception:
+        return False
+    sys.stdout.flush()
+    return not os.fstat(2).st_size
 
 
 def _serve(answers: int) -> dict[str, Any]:
@@ -62,8 +67,15 @@ def _become_a_kernel(arguments: list[str], folder: str, environment: dict[str, s
 def _main() -> None:
     del sys.path[0]
     answers = os.dup(1)
-    os.dup2(2, 1)  # whatever is printed must not pass for an answer
-    _prepare(for_chapters="--chapters" in sys.argv)
+    with TemporaryFile() as printed:  # nothing that is printed may pass for an answer
+        os.dup2(printed.fileno(), 1)
+        os.dup2(printed.fileno(), 2)
+    gc.disable()
+    if "--chapters" in sys.argv and not _prepare_for_chapters():
+        os.dup2(answers, 1)
+        os.execv(sys.executable, sys.orig_argv[:-1])  # afresh, so that each page meets it
+    gc.freeze()  # or each kernel's searches for garbage would copy all of this memory
+    gc.enable()
     _become_a_kernel(**_serve(answers))
 
 
