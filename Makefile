@@ -36,7 +36,7 @@ test: .venv/test ## lint, build the book and run every test
 	@$(MAKE) --no-print-directory --jobs 2 test-book test-library
 
 test-book: html
-	$(BIN)/pytest --numprocesses 2 --dist worksteal $(addprefix --ignore=,$(LIBRARY_TESTS))
+	$(BIN)/pytest --numprocesses 2 --dist worksteal lib/relupoly_book tests --ignore=tests/library
 
 # It gives way to the other half, and uses the time in which Sphinx or a browser leaves a core idle.
 test-library:

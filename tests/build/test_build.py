@@ -126,12 +126,15 @@ def test_fault_keeps_the_last_good_site(book, fault, message):
 @pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
 def test_ctrl_c_keeps_the_last_good_site(book):
     good = contents(book.site)
-    write_page(book.root, "c3", cell(WAITING))
-    build = start(book.root, "build", preexec_fn=small.hear_ctrl_c)
+    # The longest goes first, so that the one that waits is in the kernel that was kept ready.
+    for name, code in {"c3": "1" * 999, "c4": WAITING, "c5": "open('../later', 'w')"}.items():
+        write_page(book.root, name, cell(code))
+    build = start(book.root, "build", "--jobs=1", preexec_fn=small.hear_ctrl_c)
     wait_for((book.root / "started").exists)
     build.send_signal(signal.SIGINT)
     errors = build.communicate(timeout=60)[1]
-    assert (build.returncode, errors.split()) == (130, ["Interrupted!"])
+    assert (build.returncode, errors.partition("c3.md")[2].split()) == (130, ["Interrupted!"])
+    assert not (book.root / "later").exists()
     assert contents(book.site) == good
 
 

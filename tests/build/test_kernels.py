@@ -8,7 +8,7 @@ import psutil
 import pytest
 
 import forked
-from relupoly_book.execute import kernel
+from relupoly_book.execute import forking, kernel
 from relupoly_book.execute.cache import Cache
 from relupoly_book.execute.page import Page, PageError
 from relupoly_book.execute.schedule import run_pages
@@ -48,7 +48,9 @@ def outputs_of(pages, jobs):
 def test_pages_take_turns_and_each_puts_out_what_it_would_in_a_new_process(tmp_path, monkeypatch):
     pages = pages_of(tmp_path, *["".join(map(cell, CELLS))] * 3)
     (tmp_path / "book/beside.py").write_text("x = 7")
-    from_forks = outputs_of(pages, jobs=1)
+    with monkeypatch.context() as patch:
+        patch.delattr("jupyter_client.provisioning.local_provisioner.launch_kernel")
+        from_forks = outputs_of(pages, jobs=1)
     monkeypatch.setattr(kernel, "CAN_FORK", False)
     (fresh,) = outputs_of(pages[:1], jobs=1)
     assert from_forks == [fresh] * 3
@@ -72,6 +74,24 @@ def test_fault_in_importing_the_library_fails_each_page(tmp_path, monkeypatch, c
         outputs_of(pages, jobs=2)
     line = pages[0].steps[0].line
     assert all(f"{page.file}:{line}: {message}" in str(raised.value) for page in pages)
+
+
+@pytest.mark.parametrize("is_relative", [False, True])
+def test_modules_on_pythons_path_are_found(tmp_path, monkeypatch, is_relative):
+    pages = pages_of(tmp_path, cell("import helper\nhelper.x"))
+    (tmp_path / "helper.py").write_text("x = 7")
+    monkeypatch.setenv("PYTHONPATH", ".." if is_relative else str(tmp_path))
+    monkeypatch.setenv("PYTHONSAFEPATH", "1")
+    (((shown,),),) = outputs_of(pages, jobs=1)
+    assert shown["data"] == {"text/plain": "7"}
+
+
+def test_preparing_is_given_up_if_it_takes_too_long(tmp_path, monkeypatch):
+    (tmp_path / "sitecustomize.py").write_text("import time; time.sleep(1000)")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    monkeypatch.setattr(forking, "_SECONDS_TO_PREPARE", 0.1)
+    with kernel.parent_of_kernels([]) as parent:
+        assert parent is None
 
 
 def test_death_of_the_prepared_process_fails_the_pages_that_are_left(tmp_path):

@@ -2,6 +2,7 @@
 
 import json
 import os
+import select
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -14,10 +15,17 @@ from traitlets import Instance
 
 Parent = subprocess.Popen[bytes]
 
+_SECONDS_TO_PREPARE = 60
+
 
 @contextmanager
-def started(folder: Path, environment: dict[str, str], *, for_chapters: bool) -> Iterator[Parent]:
-    """The prepared process. For chapters it has imported the library."""
+def started(
+    folder: Path, environment: dict[str, str], *, for_chapters: bool
+) -> Iterator[Parent | None]:
+    """The prepared process, which for chapters has imported the library.
+
+    If that went wrong there is none, and each page meets the fault in a new process of its own.
+    """
     with subprocess.Popen(
         [sys.executable, "-m", "relupoly_book.kernel_side.parent", *["--chapters"] * for_chapters],
         bufsize=0,
@@ -28,7 +36,12 @@ def started(folder: Path, environment: dict[str, str], *, for_chapters: bool) ->
         env=environment,
         start_new_session=True,  # Ctrl+C is for the build, which then ends the kernels
     ) as parent:
-        yield parent
+        answers: Any = parent.stdout
+        try:
+            has_answered = select.select([answers], [], [], _SECONDS_TO_PREPARE)[0]
+            yield parent if has_answered and answers.readline() else None
+        finally:
+            parent.kill()
 
 
 class _Child:

@@ -31,6 +31,7 @@ CAN_FORK = sys.platform == "linux"  # the libraries of macOS are not safe in a f
 _SETTINGS = {
     BUILD_VARIABLE: "1",
     "TQDM_DISABLE": "1",  # a progress bar would count as a warning
+    "PYDEVD_DISABLE_FILE_VALIDATION": "1",  # and so would the advice of ipykernel's debugger
     "MPLBACKEND": "module://matplotlib_inline.backend_inline",
     # The number of threads changes how sums are rounded, and training magnifies that.
     **dict.fromkeys(("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"),
@@ -61,7 +62,9 @@ def _environment(scratch: Path) -> dict[str, str]:
 @contextmanager
 def parent_of_kernels(pages: Sequence[Page]) -> Iterator[forking.Parent | None]:
     """A process to fork these pages' kernels from, where that can be done."""
-    if not CAN_FORK:
+    paths = os.environ["PYTHONPATH"].split(os.pathsep) if os.environ.get("PYTHONPATH") else []
+    # Python takes a relative one from the folder in which it starts, which should be the page's.
+    if not CAN_FORK or not all(Path(path).is_absolute() for path in paths):
         yield None
         return
     chapters = [page for page in pages if any("relupoly" in step.code for step in page.steps)]

@@ -32,12 +32,17 @@ def _slowest_first(pages: Sequence[Page], cache: Cache) -> list[Page]:
 
 
 async def _run_all(
-    pages: list[Page], cache: Cache, jobs: int, timeout: int | None, bar: tqdm
+    pages: list[Page],
+    cache: Cache,
+    jobs: int,
+    timeout: int | None,
+    parent: Parent | None,
+    bar: tqdm,
 ) -> list[str]:
     failures, total = [], len(pages)
     finished, turn = iter(range(1, total + 1)), asyncio.Semaphore(jobs)
 
-    async def work(parent: Parent | None) -> None:
+    async def work() -> None:
         task = asyncio.current_task()
         # nbclient reports Ctrl+C as a dead kernel, so the task is asked whether it was cancelled.
         while pages and task and not task.cancelling():
@@ -53,14 +58,13 @@ async def _run_all(
                 bar.update()
                 bar.write(f"{next(finished):3}/{total} {outcome}  {page.file}", file=sys.stderr)
 
-    with parent_of_kernels(pages) as parent:
-        async with asyncio.TaskGroup() as group:
-            for _ in range(jobs):
-                group.create_task(work(parent))
-            # Starting a kernel is mostly waiting, so one is kept ready, behind the slowest pages.
-            while pages and not turn.locked():
-                await asyncio.sleep(0.05)
-            await work(parent)
+    async with asyncio.TaskGroup() as group:
+        for _ in range(jobs):
+            group.create_task(work())
+        # Starting a kernel is mostly waiting, so one is kept ready, behind the slowest pages.
+        while pages and not turn.locked():
+            await asyncio.sleep(0.05)
+        group.create_task(work())
     return sorted(failures)
 
 
@@ -68,8 +72,11 @@ def run_pages(pages: Sequence[Page], cache: Cache, jobs: int | None, timeout: in
     """Store each page that succeeds, then raise one PageError for all that failed."""
     if not pages:
         return
-    ordered = _slowest_first(pages, cache)
-    with tqdm(desc="Running", total=len(pages), unit="page", leave=False, disable=None) as bar:
-        failures = asyncio.run(_run_all(ordered, cache, jobs or _usual_jobs(), timeout, bar))
+    ordered, jobs = _slowest_first(pages, cache), jobs or _usual_jobs()
+    with (
+        tqdm(desc="Running", total=len(pages), unit="page", leave=False, disable=None) as bar,
+        parent_of_kernels(pages) as parent,
+    ):
+        failures = asyncio.run(_run_all(ordered, cache, jobs, timeout, parent, bar))
     if failures:
         raise PageError("\n\n".join(failures))

@@ -1,7 +1,7 @@
 """The process that kernels are forked from, so that what they all import is imported once.
 
-Each line of its input asks for a kernel, and is answered with that kernel's process id. It ends
-when its input does.
+It writes a line when it is ready. Each line of its input then asks for a kernel, and is answered
+with that kernel's process id. It ends when its input does.
 """
 
 import gc
@@ -32,21 +32,19 @@ def _draw_a_first_figure() -> None:
     figure._repr_mimebundle_()
 
 
-def _prepare_for_chapters() -> bool:
-    """Whether that went without a fault or a word, which a page would have had to report."""
-    try:
-        for name in _FOR_CHAPTERS:
-            import_module(name)
-        _draw_a_first_figure()
-    except Exception:
-        return False
+def _prepare_for_chapters() -> None:
+    for name in _FOR_CHAPTERS:
+        import_module(name)
+    _draw_a_first_figure()
     sys.stdout.flush()
-    return not os.fstat(2).st_size
+    if os.fstat(2).st_size:
+        sys.exit("a page would have had to show what was just written, or to fail for it")
 
 
 def _serve(answers: int) -> dict[str, Any]:
     """Return only in a new kernel's process, with the request for it."""
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # a kernel that has ended then leaves no trace
+    os.write(answers, b"ready\n")
     for line in sys.stdin:
         if not (kernel := os.fork()):
             os.close(answers)
@@ -65,15 +63,15 @@ def _become_a_kernel(arguments: list[str], folder: str, environment: dict[str, s
 
 
 def _main() -> None:
-    del sys.path[0]
+    if not sys.flags.safe_path:
+        del sys.path[0]
     answers = os.dup(1)
     with TemporaryFile() as printed:  # nothing that is printed may pass for an answer
         os.dup2(printed.fileno(), 1)
         os.dup2(printed.fileno(), 2)
     gc.disable()
-    if "--chapters" in sys.argv and not _prepare_for_chapters():
-        os.dup2(answers, 1)
-        os.execv(sys.executable, sys.orig_argv[:-1])  # afresh, so that each page meets it
+    if "--chapters" in sys.argv:
+        _prepare_for_chapters()
     gc.freeze()  # or each kernel's searches for garbage would copy all of this memory
     gc.enable()
     _become_a_kernel(**_serve(answers))

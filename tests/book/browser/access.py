@@ -13,7 +13,8 @@ HOLLOW = """() => {
   const styleOf = element =>
     element ? `${styleOf(element.parentElement)} ${element.tagName}.${element.className}` : "";
   for (const formula of document.querySelectorAll(inText)) {
-    if (styles.size === styles.add(styleOf(formula)).size) formula.replaceWith("x");
+    const isKnown = styles.size === styles.add(styleOf(formula)).size;
+    if (isKnown && !formula.querySelector("a")) formula.replaceWith("x");
   }
   document.body.normalize();
   const formulas = [...document.querySelectorAll("math")];
@@ -47,6 +48,11 @@ SAMPLE_COLOURS = """passed => {
   const lookOf = style =>
     [style.color, style.fontSize, style.fontWeight, style.fontStyle, style.textDecorationLine];
   const isLarge = style => parseFloat(style.fontSize) >= (style.fontWeight < 700 ? 24 : 56 / 3);
+  const isSeen = element => {  // axe would skip text that is there for screen readers alone
+    const {width, height, right} = element.getBoundingClientRect();
+    const hasRoom = Math.min(width, height, right) > 1;
+    return hasRoom && element.checkVisibility({visibilityProperty: true});
+  };
   const special = "input, select, option, button, :disabled, svg *, math *, [aria-hidden=true] *";
   for (const element of document.querySelectorAll("html, body, body *")) {
     const style = getComputedStyle(element), parent = element.parentElement;
@@ -60,7 +66,7 @@ SAMPLE_COLOURS = """passed => {
     const tag = element.matches(special) && element.tagName;  // it has rules of its own for these
     const kind = [backdrop, tag, style.color, isLarge(style), isWord, around].join();
     const count = counts.get(kind) ?? 0;
-    const chosen = count < 3 && (text || isLink || "value" in element) && element.checkVisibility();
+    const chosen = count < 3 && (text || isLink || "value" in element) && isSeen(element);
     if (chosen) counts.set(kind, count + 1);
     element.toggleAttribute("data-sample", chosen);
   }
@@ -71,13 +77,14 @@ SAMPLE_COLOURS = """passed => {
   return [...counts.keys()].slice(passed.length);
 }"""
 
-# To measure one colour axe maps the whole page, so blocks with no sample are taken out meanwhile.
+# To measure one colour axe maps the whole page, so blocks with no sample are emptied meanwhile.
 MEASURE_COLOURS = """async options => {
-  const bare = "article :is(section, .optional) > :not([data-sample], :has([data-sample]))";
-  const away = [...document.querySelectorAll(bare)].map(block => [block, new Comment()]);
-  away.forEach(([block, mark]) => block.replaceWith(mark));
+  const needed = "[data-sample], style";
+  const bare = `article :is(section, .optional) > :not(${needed}, :has(${needed}))`;
+  const away = [...document.querySelectorAll(bare)].map(block => [block, block.cloneNode()]);
+  away.forEach(([block, shell]) => block.replaceWith(shell));
   const {violations} = await axe.run(options);
-  away.forEach(([block, mark]) => mark.replaceWith(block));
+  away.forEach(([block, shell]) => shell.replaceWith(block));
   return violations;
 }"""
 

@@ -71,7 +71,10 @@ def test_sampling_of_colours_finds_one_fault_among_many_even_after_a_good_page(v
     plain = "<p>Some words.</p>" * 50
     faint = '<div style="background: #333"><p>Some words.</p></div>'
     link = '<p>Some words around <a href="#a" style="color: #222; text-decoration: none">a link</a>'
-    for extra, rules in [("", []), (faint, ["color-contrast"]), (link, ["link-in-text-block"])] * 2:
+    unseen = '<p style="color: #bbb; width: 1px; height: 1px; overflow: hidden">Unseen.</p>' * 3
+    after = '<style>.a + p { color: #bbb }</style><p class="a">Some words.</p>'
+    cases = [("", []), (faint, ["color-contrast"]), (link, ["link-in-text-block"])]
+    for extra, rules in [*cases, *cases, (unseen + after, ["color-contrast"])]:
         (tmp_path / "page.html").write_text(f"{start}{plain}{extra}{plain}")
         tab = visit((tmp_path / "page.html").as_uri())
         tab.evaluate(Axe().axe_script)
