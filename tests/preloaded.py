@@ -11,9 +11,7 @@ build.load_tools()
 for name in ("pytest", "small", "sphinx_proof", "fontTools.subset", "ipykernel"):
     __import__(name)
 
-fingerprints.versions = cache(fingerprints.versions)
 fingerprints.versions(build._PACKAGES)
-fingerprints.versions(fingerprints.COMPUTING_PACKAGES)
 
 gc.freeze()
 gc.enable()

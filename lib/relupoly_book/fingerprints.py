@@ -3,6 +3,7 @@
 import hashlib
 import platform
 from collections.abc import Iterable, Mapping
+from functools import cache
 from importlib import metadata
 from pathlib import Path
 
@@ -66,18 +67,23 @@ def times_saved(files: Iterable[Path]) -> set[tuple[Path, int]]:
     return {(path, path.stat().st_mtime_ns) for path in files if path.exists()}
 
 
+@cache
+def _installed(name: str) -> tuple[str, list[str]]:
+    """A package's version and what it depends on. One that is missing has neither."""
+    try:
+        package = metadata.metadata(name)
+    except metadata.PackageNotFoundError:
+        return "", []
+    needs = map(Requirement, package.get_all("Requires-Dist", []))
+    names = [n.name for n in needs if not n.marker or n.marker.evaluate({"extra": ""})]
+    return package["Version"], names
+
+
 def versions(packages: Iterable[str]) -> list[tuple[str, str]]:
     """The versions of Python, of these packages, and of all that they depend on."""
     found, waiting = {"python": platform.python_version()}, list(packages)
     while waiting:
-        name = canonicalize_name(waiting.pop())
-        if name in found:
-            continue
-        try:
-            package = metadata.metadata(name)
-        except metadata.PackageNotFoundError:
-            continue
-        found[name] = package["Version"]
-        needs = map(Requirement, package.get_all("Requires-Dist", []))
-        waiting += [n.name for n in needs if not n.marker or n.marker.evaluate({"extra": ""})]
+        if (name := canonicalize_name(waiting.pop())) not in found:
+            found[name], needs = _installed(name)
+            waiting += needs
     return sorted(found.items())

@@ -60,10 +60,23 @@ def _outline(tree: nodes.document) -> str:
     return digest(parts)
 
 
+def _keep_numbers(app: Sphinx, numbers: dict[str, Any]) -> None:
+    """Sphinx would load and search every page, to give each figure the number that it had."""
+    numfig = app.config.numfig
+
+    def restore(app: Sphinx, env: BuildEnvironment) -> list[str]:
+        app.config.numfig, env.toc_fignumbers = numfig, numbers
+        return []
+
+    app.config.numfig = False
+    app.connect("env-get-updated", restore, priority=900)
+
+
 def connect(app: Sphinx) -> None:
     """Without `relupoly_stepwise`, as under plain `jupyter-book build`, every page is written."""
     app.add_config_value("relupoly_stepwise", False, "")
     read: dict[str, str] = {}
+    numbers: dict[str, Any] = {}  # Sphinx forgets a page's numbers when it reads the page again
 
     def note(app: Sphinx, tree: nodes.document) -> None:
         header = app.env.metadata[app.env.docname]
@@ -72,6 +85,8 @@ def connect(app: Sphinx) -> None:
     def also_written(app: Sphinx, env: BuildEnvironment) -> list[str]:
         outlines = remembered(app, "outlines")
         if read.items() <= outlines.items():
+            if app.config.relupoly_stepwise:
+                _keep_numbers(app, numbers)
             return []
         outlines |= read
         if app.config.relupoly_stepwise:
@@ -79,6 +94,7 @@ def connect(app: Sphinx) -> None:
                 shutil.rmtree(Path(app.outdir, name), ignore_errors=True)
         return sorted(env.found_docs)
 
+    app.connect("builder-inited", lambda app: numbers.update(app.env.toc_fignumbers))
     app.connect("doctree-read", note, priority=900)
     app.connect("env-updated", also_written)
     app.connect("build-finished", _keep_tables, priority=950)

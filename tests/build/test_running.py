@@ -1,8 +1,8 @@
 """What is run again after a change, and what a failure says."""
 
-import functools
 import os
 import shutil
+from importlib import metadata
 
 import pytest
 
@@ -13,8 +13,6 @@ from relupoly_book.execute.cache import Cache, Run
 from relupoly_book.execute.page import Page, PageError
 from relupoly_book.execute.schedule import _slowest_first
 from small import cell, edit, write_page
-
-REQUIREMENT = functools.cache(fingerprints.Requirement)  # parsing these is slow
 
 
 @pytest.fixture
@@ -75,17 +73,14 @@ def test_data_beside_the_pages_counts_as_code(root):
     + [(tool, False, False) for tool in ("pytest", "playwright", "jupyterlab")],
 )
 def test_only_packages_that_take_part_count(root, package, runs_again, typesets_again, monkeypatch):
-    monkeypatch.setattr(fingerprints, "versions", fingerprints.versions.__wrapped__)
-    monkeypatch.setattr(fingerprints, "Requirement", REQUIREMENT)
-    before, installed = fingerprint(Book(root)), fingerprints.metadata.metadata
+    before, installed = fingerprint(Book(root)), fingerprints._installed
 
     def upgraded(name):
-        about = installed(name)
-        if name == package:
-            about.replace_header("Version", "999")
-        return about
+        version, needs = installed(name)
+        return "999" if name == package else version, needs
 
-    monkeypatch.setattr(fingerprints.metadata, "metadata", upgraded)
+    assert installed(package)[0] == metadata.version(package)
+    monkeypatch.setattr(fingerprints, "_installed", upgraded)
     assert (Cache(root).find(page(root)) is None) == runs_again
     assert (fingerprint(Book(root)) != before) == typesets_again
 

@@ -13,10 +13,12 @@ from relupoly_book.execute.schedule import run_pages
 from small import cell, contents, edit, run, write_page
 
 LEMMA = ":::{{prf:lemma}}\n:label: {}\nA {{term}}`kink` costs $x^2$.\n:::\n\n"
+TABLE = ":::{{table}} Degrees\n:name: {}\n| d |\n|---|\n| 1 |\n:::\n\n"
 
 PAGES = {
-    "c1": LEMMA.format("lem-one") + "## Later\n\nBy {cite:t}`koehler2019`.\n",
-    "c2": "{prf:ref}`lem-one` in {doc}`c1`, for a {term}`kink`.\n\n```{include} ../note.txt\n```",
+    "c1": LEMMA.format("lem-one") + TABLE.format("one") + "## Later\n\nBy {cite:t}`koehler2019`.\n",
+    "c2": "{prf:ref}`lem-one` and {numref}`one` in {doc}`c1`, for a {term}`kink`.\n\n"
+    "```{include} ../note.txt\n```",
     "c3": ":::{glossary}\nkink\n  A corner.\n:::\n\n:::{book-index}\n:::\n\n```{bibliography}\n```",
 }
 
@@ -45,6 +47,7 @@ EDITS = {
     ],
     "numbers, titles, sources and the index": [
         ("book/c1.md", ":::{prf:lemma}", LEMMA.format("lem-zero") + ":::{prf:lemma}"),
+        ("book/c1.md", ":::{table}", TABLE.format("zero") + ":::{table}"),
         ("book/c1.md", "# Page c1", "# Another title"),
         ("book/c1.md", "By {cite:t}`koehler2019`", "By {cite:t}`yehudai2019`"),
         ("book/c2.md", ", for a {term}`kink`", ""),
@@ -66,6 +69,8 @@ def test_only_edited_pages_are_read_and_the_site_is_the_forced_one(built, kind):
     forced = contents(built / "_build/html")
     assert [name for name in stepwise | forced if stepwise.get(name) != forced.get(name)] == []
     assert forced["book/c2.html"] != before["book/c2.html"]
+    last = f"Table 1.{(built / 'book/c1.md').read_text('utf-8').count('{table}')}"
+    assert last in (built / "_build/html/book/c2.html").read_text("utf-8")
 
 
 def test_label_that_another_page_needs_cannot_go_unnoticed(built):

@@ -4,6 +4,7 @@ import ast
 import symtable
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cache
 
 from relupoly_book.execute.page import Page, tags_of, without_claims
 
@@ -19,6 +20,7 @@ class Exercise:
     solution: list[int] = field(default_factory=list)
 
 
+@cache
 def _parse(code: str) -> list[ast.stmt]:
     try:
         return ast.parse(code).body
@@ -26,7 +28,8 @@ def _parse(code: str) -> list[ast.stmt]:
         return []  # IPython's own syntax
 
 
-def _names(statements: Iterable[ast.stmt]) -> tuple[set[str], set[str]]:
+@cache  # each exercise of a chapter asks about the same statements
+def _names(*statements: ast.stmt) -> tuple[set[str], set[str]]:
     """The global names that these statements read, and those that they set or change."""
     module = ast.Module(list(statements), [])
     top = symtable.symtable(ast.unparse(module), "cell", "exec")
@@ -49,10 +52,10 @@ def needed_for(later: Iterable[str], earlier: list[str], given: Iterable[str] = 
 
     Whatever only sets names that the `given` cells set is left out.
     """
-    wanted = _names(statement for code in later for statement in _parse(code))[0]
-    at_hand = _names(statement for code in given for statement in _parse(code))[1]
+    wanted = _names(*(statement for code in later for statement in _parse(code)))[0]
+    at_hand = _names(*(statement for code in given for statement in _parse(code)))[1]
     cells = [_parse(code) for code in earlier]
-    waiting = {statement: _names([statement]) for cell in cells for statement in cell}
+    waiting = {statement: _names(statement) for cell in cells for statement in cell}
     while found := [s for s, (_, bound) in waiting.items() if bound & (wanted - at_hand)]:
         wanted = wanted.union(*(waiting.pop(statement)[0] for statement in found))
 
