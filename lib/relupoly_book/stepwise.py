@@ -85,7 +85,7 @@ def connect(app: Sphinx) -> None:
     def also_written(app: Sphinx, env: BuildEnvironment) -> list[str]:
         outlines = remembered(app, "outlines")
         if read.items() <= outlines.items():
-            if app.config.relupoly_stepwise:
+            if app.config.relupoly_stepwise and numbers:  # in a moved folder Sphinx starts afresh
                 _keep_numbers(app, numbers)
             return []
         outlines |= read

@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 from pathlib import Path
+from threading import Timer
 from urllib.request import urlopen
 
 import matplotlib
@@ -191,6 +192,8 @@ def test_plain_jupyter_book_builds_with_the_first_releases_settings(book, monkey
 
 def test_watching_server_outlives_a_fault_and_shows_the_edit(book):
     with start(book.root, "serve", "--watch", "--port", "0") as server:
+        patience = Timer(120, server.terminate)  # or a build that fails would be awaited for ever
+        patience.start()
         try:
             address = re.search(r"http\S+", server.stdout.readline())[0] + "book/c2.html"
             assert server.stdout.readline().startswith("Built")
@@ -199,9 +202,10 @@ def test_watching_server_outlives_a_fault_and_shows_the_edit(book):
             assert b"is small" in urlopen(address).read()
             edit(book.root / "book/c2.md", "is small", "is tiny")
             (book.root / "book/c3.MD").unlink()
-            next(line for line in server.stdout if line.startswith("Built"))
+            assert any(line.startswith("Built") for line in server.stdout), server.stderr.read()
             assert b"is tiny" in urlopen(address).read()
         finally:
+            patience.cancel()
             server.terminate()
         assert "c3.MD would be left out" in server.stderr.read()
 

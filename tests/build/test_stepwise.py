@@ -73,6 +73,13 @@ def test_only_edited_pages_are_read_and_the_site_is_the_forced_one(built, kind):
     assert last in (built / "_build/html/book/c2.html").read_text("utf-8")
 
 
+def test_edit_in_a_moved_folder_leaves_the_numbers(built, tmp_path):
+    moved = shutil.copytree(built, tmp_path / "moved")
+    edit(moved / "book/c1.md", "By {cite:t}", "From {cite:t}")
+    typeset(moved)
+    assert "Table 1.1" in (moved / "_build/html/book/c1.html").read_text("utf-8")
+
+
 def test_label_that_another_page_needs_cannot_go_unnoticed(built):
     edit(built / "book/c1.md", "lem-one", "lem-gone")
     assert "lem-one" in run(built, "build", status=1)
